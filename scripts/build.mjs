@@ -1,6 +1,14 @@
 // Compiles the library, bundles the CLI and the report pages' scripts and styles, and writes the JSON Schemas.
 import { execFileSync } from "node:child_process";
-import { chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  copyFileSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -28,10 +36,12 @@ await build({
 copyFileSync(new URL("LICENSE", import.meta.resolve("zod/package.json")), "dist/cli/zod.LICENSE");
 chmodSync("dist/cli/main.js", 0o755);
 
+// A page is a style sheet and a script of one name.
+const pageStyles = readdirSync("src/reports/html/client").filter((name) => name.endsWith(".css"));
 await build({
-  entryPoints: ["page", "still", "sheet", "loop"].flatMap((name) =>
-    ["ts", "css"].map((kind) => `src/reports/html/client/${name}.${kind}`),
-  ),
+  entryPoints: pageStyles
+    .flatMap((name) => [name, name.replace(/css$/, "ts")])
+    .map((name) => `src/reports/html/client/${name}`),
   outdir: "dist/assets",
   bundle: true,
   minify: true,
