@@ -49,6 +49,15 @@ await build({
   logLevel: "warning",
 });
 
+await build({
+  entryPoints: { probe: "src/media/browser/probe/main.ts" },
+  outdir: "dist/assets",
+  bundle: true,
+  target: "es2022",
+  logLevel: "warning",
+});
+copyFileSync("src/workflows/motion/calibration/fixture.html", "dist/assets/motion-fixture.html");
+
 const { jsonSchemas } = await import("../dist/workflows/json-schemas.js");
 mkdirSync("dist/schemas");
 for (const [name, schema] of Object.entries(jsonSchemas())) {

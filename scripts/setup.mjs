@@ -1,7 +1,7 @@
 // Makes a fresh clone ready to run: ffmpeg, npm packages and the build; with --browser, what the tests need too.
 // It needs nothing but Node, does only what is missing, and is not part of the published package.
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline/promises";
 import { fileURLToPath } from "node:url";
@@ -49,6 +49,10 @@ function hasBrowser() {
   return process.env.SECONDLOOK_CHROMIUM || apps.some(existsSync) || names.some((name) => runs(name));
 }
 
+function isDebian() {
+  return existsSync("/etc/os-release") && /^ID=debian$/m.test(readFileSync("/etc/os-release", "utf8"));
+}
+
 /** The tests of on-screen text draw it in this font. */
 function hasTestFont() {
   return Boolean(spawnSync("fc-list", ["DejaVu Sans:bold"]).stdout?.length);
@@ -66,7 +70,14 @@ if (!runs(SECONDLOOK_FFMPEG, "-version") || !runs(SECONDLOOK_FFPROBE, "-version"
   await install("ffmpeg", { apt: "ffmpeg fonts-dejavu-core", brew: "ffmpeg" });
 }
 if (process.argv.includes("--browser") && !hasBrowser()) {
-  await install("Chromium", { apt: "chromium", brew: "--cask chromium" });
+  await install("Chromium", {
+    apt: isDebian() ? "chromium chromium-headless-shell" : "chromium",
+    brew: "--cask chromium",
+  });
+}
+// Motion is captured frame by frame in the headless shell. Debian packages it; elsewhere "secondlook doctor" says how to get it.
+if (process.argv.includes("--browser") && !runs("chromium-headless-shell") && isDebian()) {
+  await install("Chromium's headless shell", { apt: "chromium-headless-shell" });
 }
 if (process.argv.includes("--browser") && !hasTestFont()) {
   await install("The font DejaVu Sans", {

@@ -7,6 +7,9 @@ export type { MakeReply, MakeRequest } from "./core/loop/making.js";
 export type { Loop, LoopItem } from "./core/loop/result.js";
 export type { Disposition, Gap, Round } from "./core/loop/round.js";
 export type { Rubric, RubricFile } from "./core/loop/rubric.js";
+export type { Adapter, CaptureMethod, Flow, MotionRubric, TransitionSpec } from "./core/motion/flow.js";
+export type { FlowRecord, MotionRecord } from "./core/motion/record.js";
+export type { MotionCalibrationResult, MotionDraft, MotionPlan } from "./core/motion/results.js";
 export type { Progress } from "./core/progress.js";
 export type {
   Batch,
@@ -42,6 +45,11 @@ export { loopRound } from "./workflows/loop/round.js";
 export { resumeLoop, runLoop } from "./workflows/loop/run.js";
 export { loopStatus } from "./workflows/loop/status.js";
 export { installModels, listModels, type ModelList, removeModels } from "./workflows/models.js";
+export { type CalibrateMotionOptions, calibrateMotion } from "./workflows/motion/calibration/calibrate.js";
+export { planMotion } from "./workflows/motion/dry-run.js";
+export { motion } from "./workflows/motion/motion.js";
+export type { MotionOptions } from "./workflows/motion/options.js";
+export { suggestMotion } from "./workflows/motion/suggest.js";
 export { type ResumeOptions, resume } from "./workflows/resume.js";
 export type { ReviewOptions } from "./workflows/review/options.js";
 export { review } from "./workflows/review/review.js";

@@ -2,6 +2,7 @@ import { Command } from "commander";
 import { VERSION } from "../records/version.js";
 import type { TerminalStyle } from "../reports/terminal-text.js";
 import { declareLoop } from "./loop-program.js";
+import { declareMotion } from "./motion-program.js";
 
 /** A command's result, in both of its forms. */
 export interface Answer {
@@ -33,7 +34,9 @@ function withSelection(command: Command): Command {
 /** Only declares the commands. Each loads its code when it runs, which keeps `--help` quick. */
 export function buildProgram(signal: AbortSignal, show: (answer: Answer) => Promise<void>): Command {
   const program = new Command("secondlook")
-    .description("An independent review of generated video, sound, images and copy before it ships.")
+    .description(
+      "An independent review of generated video, sound, images, UI motion and copy before it ships.",
+    )
     .version(VERSION)
     .addHelpText("after", EXIT_HELP)
     .exitOverride()
@@ -143,6 +146,11 @@ export function buildProgram(signal: AbortSignal, show: (answer: Answer) => Prom
       show(await (await import("./commands/compare.js")).run(paths, { ...flags, signal })),
     );
 
+  declareMotion(
+    configured("motion [flow or url]", "trigger UI transitions in a browser, and review them frame by frame"),
+    signal,
+    show,
+  );
   declareLoop(program, signal, show);
 
   configured("resume <run>", "go on with a run or a loop that awaits a hand-off, or whose judge failed")

@@ -17,6 +17,13 @@ export type ErrorCode =
   | "bad-model"
   | "cannot-write"
   | "bad-record"
+  | "no-rubric"
+  | "unreachable"
+  | "no-such-element"
+  | "login-wall"
+  | "page-hung"
+  | "page-crashed"
+  | "calibration-failed"
   | "cancelled"
   | "internal";
 

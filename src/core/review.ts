@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { boxSchema, findingSchema } from "./finding.js";
 import { judgeRecordSchema, modeSchema } from "./judge-record.js";
+import { flowRecordSchema, motionRecordSchema } from "./motion/record.js";
 import { shownTextSchema, spokenWordSchema } from "./spoken-and-shown.js";
 import { generationSchema, sheetRowSchema, stillSchema } from "./still.js";
 
@@ -102,7 +103,7 @@ export const reviewSchema = z.object({
   createdAt: z.string(),
   version: z.string().describe("The secondlook that wrote this."),
   subject: z.object({
-    kind: z.enum(["video", "audio", "image", "copy", "text-art"]),
+    kind: z.enum(["video", "audio", "image", "copy", "text-art", "motion"]),
     name: z.string(),
     path: z.string(),
     sha256: z.string(),
@@ -127,6 +128,7 @@ export const reviewSchema = z.object({
   batch: z.string().optional().describe("The name of its batch's folder, which lies beside its own."),
   generation: generationSchema.optional().describe("What a generator wrote into an animation."),
   still: stillSchema.optional().describe("Present for an image."),
+  motion: motionRecordSchema.optional().describe("Present for a UI transition."),
   ralphy: ralphySummarySchema
     .optional()
     .describe("What ralphy's eval prints. Present when its files were written."),
@@ -145,6 +147,7 @@ export const batchSchema = z.object({
   next: nextSchema.nullable(),
   warnings: z.array(z.string()).describe("What is odd about a storyboard's own files."),
   sheet: z.array(sheetRowSchema).describe("Every shot or file, in order."),
+  motion: flowRecordSchema.optional().describe("Present for a flow."),
 });
 export type Batch = z.infer<typeof batchSchema>;
 

@@ -21,7 +21,7 @@ export interface Row extends Pick<SheetRow, "label" | "earlierRounds" | "poster"
 export interface BatchSummary {
   outcome: Outcome;
   rows: Row[];
-  /** `shot` for a storyboard, else `file`. */
+  /** `shot` for a storyboard, `transition` for a flow, else `file`. */
   noun: string;
   /** How many rows have each outcome, worst first. */
   tally: { outcome: Outcome; count: number }[];
@@ -70,7 +70,7 @@ export function summarise(batch: Batch): BatchSummary {
   return {
     outcome: outcomeOfAll(batch.verdict, outcomes),
     rows,
-    noun: isStoryboard ? "shot" : "file",
+    noun: batch.motion ? "transition" : isStoryboard ? "shot" : "file",
     tally: tallyOf(rows),
   };
 }

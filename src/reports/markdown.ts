@@ -12,6 +12,7 @@ import {
   section,
   table,
 } from "./markdown-text.js";
+import { motionRowsOf } from "./motion/words.js";
 import { OUTCOME_MEANINGS, OUTCOME_WORDS, outcomeOf } from "./outcome.js";
 import {
   checksByStatus,
@@ -121,6 +122,7 @@ export function renderMarkdown(given: Review): string {
     ...(subject.kind === "image"
       ? stillSections(review)
       : [...nextSection(review), ...findingsSection("Findings", findings, review)]),
+    ...section("The transition", bulletList(motionRowsOf(review).map((row) => row.join(": ")))),
     ...judgesSection(review),
     ...(review.shipReady
       ? section("Ship-ready", "Nothing stands in the way of shipping this file.")

@@ -129,6 +129,7 @@ export function factsOf({
   subject: Pick<Review["subject"], "kind">;
 }): string[] {
   const { widthPx, heightPx, durationSec, fps, integratedLufs, truePeakDb, cutsSec, captionCues } = facts;
+  if (subject.kind === "motion") return [`${widthPx}×${heightPx}`, `${round((durationSec ?? 0) * 1000)} ms`];
   const parts = [
     facts.characters !== undefined && plural(facts.characters, "character"),
     facts.words !== undefined && plural(facts.words, "word"),
@@ -158,7 +159,7 @@ export function exportsOf({ exports }: Pick<Review, "exports">): string[] {
 export function recordOf({ facts, policy, ...review }: Review): [label: string, value: string][] {
   const rows: [string, string | null][] = [
     ["Format", [facts.container, facts.videoCodec, facts.audioCodec].filter(Boolean).join(" · ")],
-    ["Platform", policy.platform ?? "none given"],
+    ["Platform", review.motion ? null : (policy.platform ?? "none given")],
     ["Project", policy.project],
     ["Config", policy.config],
     ["Policy SHA-256", review.policySha256],

@@ -120,13 +120,19 @@ function verdictLines(review: Review, style: TerminalStyle): string[] {
   ];
 }
 
-/** The summary of one review. It ends with a newline. */
-export function renderReview(review: Review, style: TerminalStyle): string {
+export function findingParagraphs(review: Review, style: TerminalStyle): string[][] {
   const groups = groupsWorstFirst(withoutWholeSpans(review).findings);
-  return paragraphs([
-    verdictLines(review, style),
+  return [
     ...groups.filter((group) => !isAside(group)).map((group) => groupLines(group, style)),
     groups.filter(isAside).flatMap((group) => asideLines(group, style)),
+  ];
+}
+
+/** The summary of one review. It ends with a newline. */
+export function renderReview(review: Review, style: TerminalStyle): string {
+  return paragraphs([
+    verdictLines(review, style),
+    ...findingParagraphs(review, style),
     [...stillLines(review, style), ...judgeLines(review, style)],
     [
       ...listRows("unchecked", review.unchecked, style),

@@ -1,4 +1,6 @@
 import { toErrorReport } from "../core/errors.js";
+import { INSTALL_SHELL } from "../media/browser/find-browser.js";
+import { Studio } from "../media/browser/studio.js";
 import { ffmpegOutput, installCommand, runTool, type Tool } from "../media/ffmpeg/tools.js";
 import { drawText, loadSharp } from "../media/illustrate/draw.js";
 import { findSpeechModel } from "../media/speech/whisper/model.js";
@@ -83,6 +85,24 @@ async function fonts(): Promise<Answer> {
   };
 }
 
+async function browser(): Promise<Answer> {
+  try {
+    const studio = await Studio.open();
+    await studio.close();
+    const { executable, version, method } = studio.info;
+    const detail = `${executable} ${version}, by ${method}`;
+    if (method === "virtual-time" || process.platform === "darwin") return { status: "ok", detail };
+    return {
+      status: "warning",
+      detail: `${detail}; the headless shell is faster and exact`,
+      hint: `${INSTALL_SHELL}.`,
+    };
+  } catch (error) {
+    const { message, hint } = toErrorReport(error);
+    return { status: "warning", detail: message, hint };
+  }
+}
+
 async function item(name: string, ask: () => Promise<Answer>): Promise<DoctorItem> {
   try {
     return { name, ...(await ask()) };
@@ -109,6 +129,7 @@ export async function doctor(options: SettingsOptions = {}): Promise<Diagnosis> 
     item("local models", localModels),
     item("speech", speech),
     item("fonts", fonts),
+    item("browser for motion", browser),
     item("config", async () => ({
       status: "ok",
       detail: (await resolveSettings(options)).files[0]?.path ?? "none; using the defaults",

@@ -3,6 +3,12 @@ import { comparisonSchema } from "../core/comparison.js";
 import { makeReplySchema, makeRequestSchema } from "../core/loop/making.js";
 import { loopSchema } from "../core/loop/result.js";
 import { rubricFileSchema } from "../core/loop/rubric.js";
+import { adapterSchema, flowSchema } from "../core/motion/flow.js";
+import {
+  motionCalibrationResultSchema,
+  motionDraftSchema,
+  motionPlanSchema,
+} from "../core/motion/results.js";
 import {
   batchSchema,
   errorReportSchema,
@@ -28,6 +34,11 @@ export function jsonSchemas(): Record<string, unknown> {
     loop: loopSchema,
     "make-request": makeRequestSchema,
     "make-reply": makeReplySchema,
+    flow: flowSchema,
+    adapter: adapterSchema,
+    "motion-plan": motionPlanSchema,
+    "motion-draft": motionDraftSchema,
+    "motion-calibration": motionCalibrationResultSchema,
   };
   return Object.fromEntries(
     Object.entries(schemas).map(([name, schema]) => [name, z.toJSONSchema(schema, { io: "input" })]),

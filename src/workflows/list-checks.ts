@@ -2,8 +2,9 @@ import type { Limits } from "../core/check.js";
 import { skipReason } from "../core/policy.js";
 import { COPY_JUDGED_CHECKS } from "../subjects/copy/questions.js";
 import { STILL_JUDGED_CHECKS } from "../subjects/image/questions/index.js";
+import { MOTION_JUDGED_CHECKS } from "../subjects/motion/questions.js";
 import { VIDEO_JUDGED_CHECKS } from "../subjects/video/questions/index.js";
-import { MEDIA, type Medium, platformNames } from "./config/platforms.js";
+import { type Kind, MEDIA, platformNames } from "./config/platforms.js";
 import { resolveSettings, type SettingsOptions } from "./config/settings.js";
 
 interface CheckRow {
@@ -11,7 +12,7 @@ interface CheckRow {
   summary: string;
   source: "measured" | "judged";
   /** What it checks. */
-  kinds: Medium[];
+  kinds: Kind[];
   /** For the first of `kinds`. */
   limits: Limits;
   /** For stills, where it checks video too. */
@@ -25,13 +26,18 @@ export interface CheckList {
   checks: CheckRow[];
 }
 
-const JUDGED = { video: VIDEO_JUDGED_CHECKS, image: STILL_JUDGED_CHECKS, copy: COPY_JUDGED_CHECKS };
+const JUDGED = {
+  video: VIDEO_JUDGED_CHECKS,
+  image: STILL_JUDGED_CHECKS,
+  copy: COPY_JUDGED_CHECKS,
+  motion: MOTION_JUDGED_CHECKS,
+};
 
 /** The checks that a review with these options would run, with the limits in force. */
 export async function listChecks(options: SettingsOptions = {}): Promise<CheckList> {
   const settings = await resolveSettings(options);
   const rows = new Map<string, CheckRow>();
-  for (const medium of MEDIA) {
+  for (const medium of [...MEDIA, "motion"] as const) {
     const { policy } = settings.policyFor(medium);
     for (const source of ["measured", "judged"] as const) {
       for (const { id, summary } of source === "measured" ? settings.checks[medium] : JUDGED[medium]) {

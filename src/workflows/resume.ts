@@ -18,7 +18,7 @@ export type { ResumeOptions };
 
 /**
  * Goes on with a run, a batch, a comparison or a loop that awaits a hand-off or lacks a judge's answer, as a new step in its folder.
- * Replies that were accepted stand, and what is settled stays as it is. A still of a batch resumes its batch.
+ * Replies that were accepted stand, and what is settled stays as it is. A still or a transition resumes its batch.
  */
 export async function resume(
   run: string,
@@ -30,10 +30,10 @@ export async function resume(
   if (isBatch(runDir)) return resumeBatch(runDir, given);
   const { review, state, formerDir, isOpen, place } = await reopen(runDir, given);
   if (!isOpen) return review;
-  if (review.still && review.batch) {
+  if ((review.still || review.motion) && review.batch) {
     const batchDir = await batchOf(runDir);
     if (batchDir) return resumeBatch(batchDir, given);
-    const message = `This still was reviewed with others, and their batch ${review.batch} is not on record.`;
+    const message = `This ${review.still ? "still" : "transition"} was reviewed with others, and their batch ${review.batch} is not on record.`;
     throw new SecondlookError("not-found", message, "Review them anew.");
   }
 

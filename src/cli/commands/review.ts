@@ -43,7 +43,7 @@ export function comparisonAnswer(comparison: Comparison): Answer {
   };
 }
 
-function answerFor(result: Review | Batch, { requireShipReady }: Flags): Answer {
+export function answerFor(result: Review | Batch, { requireShipReady }: Flags): Answer {
   const reviews = "reviews" in result ? result.reviews : [result];
   const isHeldBack = requireShipReady && result.verdict === "pass" && reviews.some((it) => !it.shipReady);
   return {
@@ -68,5 +68,7 @@ export async function run(paths: [string, ...string[]], flags: Flags): Promise<A
 export async function runResume(named: string, flags: Flags): Promise<Answer> {
   const result = await withProgress(flags, (options) => resume(named, options));
   if (result.schema === "secondlook/loop@1") return (await import("./loop.js")).answerForLoop(result);
+  if (result.schema === "secondlook/batch@1" && result.motion)
+    return (await import("./motion.js")).answerForFlow(result, flags);
   return "ranking" in result ? comparisonAnswer(result) : answerFor(result, flags);
 }

@@ -200,6 +200,18 @@ export class Hearing {
     return { title: "blind read", text: `Subject: ${subject}\nAction: ${action}\nMood: ${mood}${to}` };
   }
 
+  /** One briefed call with no blind read before it. Whatever comes back stands, and is not asked for again. */
+  async answerOnce(round: Round): Promise<void> {
+    this.posed.push(...round.posed);
+    for (const { packet: alone, posed } of packetsOf(round)) {
+      const { packet, vet } = this.withCanary(alone);
+      const heard = await this.vote(packet, posed, vet);
+      if (heard) this.noteSight(packet);
+      this.answers.push(...(heard?.answers ?? []));
+    }
+    if (this.failure?.kind !== "awaited") this.session.awaited.length = 0;
+  }
+
   /** After a failure nothing more is sent, and the questions stay open. */
   async answer(...rounds: readonly Round[]): Promise<void> {
     this.posed.push(...rounds.flatMap(({ posed }) => posed));

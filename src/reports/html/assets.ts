@@ -26,7 +26,7 @@ async function load(name: string): Promise<Asset> {
   }
 }
 
-export type AssetName = "page" | "still" | "sheet" | "loop";
+export type AssetName = "page" | "still" | "sheet" | "loop" | "motion";
 type LoadAssets = () => Promise<{ script: Asset; style: Asset }>;
 
 function loaderOf(name: AssetName): LoadAssets {
@@ -42,4 +42,5 @@ export const assetsOf: Readonly<Record<AssetName, LoadAssets>> = {
   still: loaderOf("still"),
   sheet: loaderOf("sheet"),
   loop: loaderOf("loop"),
+  motion: loaderOf("motion"),
 };

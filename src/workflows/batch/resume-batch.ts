@@ -12,6 +12,7 @@ import { runBatch, type StoredBatch } from "./review-many.js";
 export async function resumeBatch(runDir: string, given: ResumeOptions): Promise<Batch> {
   const { steps, step } = await readBatchSteps(runDir);
   const stored = step.state as StoredBatch;
+  if ("motion" in stored) return (await import("../motion/resume-flow.js")).resumeFlow(runDir, given);
   const runs = new Map<string, Reopened>();
   for (const { name, path } of step.runs) runs.set(path, await reopen(join(dirname(runDir), name), given));
 

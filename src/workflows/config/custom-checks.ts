@@ -9,6 +9,8 @@ import type { CopyCheck } from "../../subjects/copy/evidence.js";
 import { IMAGE_CHECKS } from "../../subjects/image/checks/index.js";
 import { IMAGE_EVIDENCE_KEYS, type ImageCheck } from "../../subjects/image/evidence.js";
 import { STILL_JUDGED_CHECKS } from "../../subjects/image/questions/index.js";
+import { MOTION_CHECKS } from "../../subjects/motion/checks/index.js";
+import type { MotionCheck } from "../../subjects/motion/evidence.js";
 import { VIDEO_CHECKS } from "../../subjects/video/checks/index.js";
 import { EVIDENCE_KEYS, type VideoCheck } from "../../subjects/video/evidence.js";
 import { VIDEO_JUDGED_CHECKS } from "../../subjects/video/questions/index.js";
@@ -21,6 +23,7 @@ export interface MeasuredChecks {
   video: VideoCheck[];
   image: ImageCheck[];
   copy: CopyCheck[];
+  motion: MotionCheck[];
 }
 
 function checkSchemaFor(keys: readonly string[]) {
@@ -60,7 +63,12 @@ export async function loadChecks(
   { config, dir, errorAt }: LoadedConfig,
   given: readonly (VideoCheck | ImageCheck)[] = [],
 ): Promise<{ checks: MeasuredChecks; files: Input[] }> {
-  const checks = { video: [...VIDEO_CHECKS], image: [...IMAGE_CHECKS], copy: [...COPY_CHECKS] };
+  const checks = {
+    video: [...VIDEO_CHECKS],
+    image: [...IMAGE_CHECKS],
+    copy: [...COPY_CHECKS],
+    motion: [...MOTION_CHECKS],
+  };
   const files: Input[] = [];
   for (const [index, name] of (config.checks ?? []).entries()) {
     const path = resolve(dir, name);

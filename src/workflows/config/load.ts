@@ -6,22 +6,18 @@ import * as z from "zod";
 import { SecondlookError } from "../../core/errors.js";
 import type { Input } from "../../core/review.js";
 import { didYouMean } from "../../core/wording.js";
-import { readTextFile } from "../../media/text-file.js";
+import { type ErrorAt, errorsIn, type KeyPath, readDataFile } from "./data-file.js";
 import { type Config, configSchema } from "./schema.js";
-
-export type KeyPath = readonly PropertyKey[];
 
 export interface LoadedConfig {
   config: Config;
   /** What its relative paths start from. */
   dir: string;
   file: Input | null;
-  /** An error that names the file and line of a key. */
-  errorAt(keys: KeyPath, problem: string, hint: string): SecondlookError;
+  errorAt: ErrorAt;
 }
 
 const CONFIG_NAME = /^secondlook\.config\.(ya?ml|json)$/i;
-const MAX_CONFIG_BYTES = 1e6;
 const SEE_DOCS = "See docs/config.md for every key.";
 
 /** The config in `dir` itself, if any. */
@@ -79,39 +75,11 @@ function validated(value: unknown, errorAt: LoadedConfig["errorAt"]): Config {
   throw errorAt(issue?.path ?? [], issue?.message ?? "invalid", SEE_DOCS);
 }
 
-function errorsIn(placeOf: (keys: KeyPath) => string): LoadedConfig["errorAt"] {
-  return (keys, problem, hint) =>
-    new SecondlookError(
-      "bad-config",
-      `${placeOf(keys)}: ${keys.map(String).join(" > ") || "config"}: ${problem}.`,
-      hint,
-    );
-}
-
 async function readConfigFile(path: string): Promise<LoadedConfig> {
-  const { text, sha256 } = await readTextFile(path, "config file", MAX_CONFIG_BYTES);
-  // JSON is YAML too, and this parser knows the line of each key.
-  const { parseDocument, LineCounter, isNode } = await import("yaml");
-  const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false });
-  const placeAt = (offset: number) => `${path}, line ${lineCounter.linePos(offset).line}`;
-  const [broken] = document.errors;
-  if (broken) {
-    throw new SecondlookError(
-      "bad-config",
-      `${placeAt(broken.pos[0])}: ${broken.message}.`,
-      "Mend the YAML or JSON there.",
-    );
-  }
-
-  const placeOf = (keys: KeyPath): string => {
-    const node = document.getIn(keys, true);
-    if (isNode(node) && node.range) return placeAt(node.range[0]);
-    return keys.length > 0 ? placeOf(keys.slice(0, -1)) : path;
-  };
-  const errorAt = errorsIn(placeOf);
+  const { value, sha256, placeOf } = await readDataFile(path, "config file");
+  const errorAt = errorsIn(placeOf, "config");
   return {
-    config: validated(document.toJS(), errorAt),
+    config: validated(value, errorAt),
     dir: dirname(path),
     file: { role: "config", path, sha256 },
     errorAt,
@@ -122,6 +90,6 @@ async function readConfigFile(path: string): Promise<LoadedConfig> {
 export async function loadConfig(source: string | Config | undefined, cwd: string): Promise<LoadedConfig> {
   const named = source ?? (process.env.SECONDLOOK_CONFIG || (await findConfig(cwd)));
   if (typeof named === "string") return readConfigFile(resolve(cwd, named));
-  const errorAt = errorsIn(() => "The config option");
+  const errorAt = errorsIn(() => "The config option", "config");
   return { config: validated(named, errorAt), dir: cwd, file: null, errorAt };
 }

@@ -11,6 +11,8 @@ import { type ListedCheck, validateLimits } from "./validate-limits.js";
 /** Sound files go by the rules of video, and text art by those of copy. */
 export type Medium = "video" | "image" | "copy";
 export const MEDIA: readonly Medium[] = ["video", "image", "copy"];
+/** A UI transition has no platform. */
+export type Kind = Medium | "motion";
 export type Platforms = Record<Medium, Record<string, Platform>>;
 
 export function platformNames({ video, image, copy }: Platforms): string[] {

@@ -9,13 +9,14 @@ import { DEFAULT_OUT } from "../../records/run-folder.js";
 import { COPY_JUDGED_CHECKS } from "../../subjects/copy/questions.js";
 import type { ImageCheck } from "../../subjects/image/evidence.js";
 import { STILL_JUDGED_CHECKS } from "../../subjects/image/questions/index.js";
+import { MOTION_JUDGED_CHECKS } from "../../subjects/motion/questions.js";
 import { ratioOf } from "../../subjects/shared/format/shape.js";
 import type { VideoCheck } from "../../subjects/video/evidence.js";
 import { statedAspectLimits } from "../../subjects/video/platforms.js";
 import { VIDEO_JUDGED_CHECKS } from "../../subjects/video/questions/index.js";
 import { loadChecks, type MeasuredChecks } from "./custom-checks.js";
 import { type LoadedConfig, loadConfig } from "./load.js";
-import { allPlatforms, knownPlatform, type Medium, type Platforms } from "./platforms.js";
+import { allPlatforms, type Kind, knownPlatform, type Platforms } from "./platforms.js";
 import type { Config } from "./schema.js";
 import { LIST_CHECKS, type ListedCheck, validateLimits } from "./validate-limits.js";
 
@@ -56,7 +57,7 @@ export interface Settings {
   files: Input[];
   /** The rules for one file, whose project may bring a layer of limits. */
   policyFor(
-    medium: Medium,
+    kind: Kind,
     project?: { name: string; limits: LimitLayer },
   ): { policy: Policy; summary: PolicySummary };
 }
@@ -146,9 +147,10 @@ export async function resolveSettings(options: SettingsOptions): Promise<Setting
     video: defaultsOf([...measured.video, ...VIDEO_JUDGED_CHECKS]),
     image: defaultsOf([...measured.image, ...STILL_JUDGED_CHECKS]),
     copy: defaultsOf([...measured.copy, ...COPY_JUDGED_CHECKS]),
+    motion: defaultsOf([...measured.motion, ...MOTION_JUDGED_CHECKS]),
   };
   // Video comes first, so that its id is suggested where two are as near, and last, so that its defaults stand.
-  const known = mergeLimits(defaults.video, defaults.copy, defaults.image, defaults.video);
+  const known = mergeLimits(defaults.video, defaults.motion, defaults.copy, defaults.image, defaults.video);
   const checks = Object.entries(known).map(([id, limits]) => ({
     id,
     limits,
@@ -177,10 +179,11 @@ export async function resolveSettings(options: SettingsOptions): Promise<Setting
     platform: platformName ?? null,
     inputLimits: { ...DEFAULT_INPUT_LIMITS, ...config.input },
     files: [...(loaded.file ? [loaded.file] : []), ...files],
-    policyFor(medium, project) {
-      const platform = platformName === undefined ? undefined : platforms[medium][platformName];
+    policyFor(kind, project) {
+      const platform =
+        platformName === undefined || kind === "motion" ? undefined : platforms[kind][platformName];
       // A platform is named on purpose, so it beats the project that the file happens to be in.
-      const base = within(defaults[medium], project?.limits, platform?.limits);
+      const base = within(defaults[kind], project?.limits, platform?.limits);
       const limits = within(base, config.limits, aspect, lengths);
       const severities = Object.entries(config.severity ?? {}).map(([check, to]) => ({
         check,
@@ -191,7 +194,7 @@ export async function resolveSettings(options: SettingsOptions): Promise<Setting
       return {
         policy: { limits, severity: { ...platform?.severity, ...config.severity }, waivers, ...selection },
         summary: {
-          platform: platformName ?? null,
+          platform: kind === "motion" ? null : (platformName ?? null),
           project: project?.name ?? null,
           config: loaded.file?.path ?? null,
           changedLimits: [...changesBetween(base, limits), ...severities],

@@ -1,7 +1,8 @@
 import type { LimitValue } from "../../core/check.js";
 import { didYouMean } from "../../core/wording.js";
 import type { VideoCheck } from "../../subjects/video/evidence.js";
-import type { KeyPath, LoadedConfig } from "./load.js";
+import type { KeyPath } from "./data-file.js";
+import type { LoadedConfig } from "./load.js";
 import type { Config } from "./schema.js";
 
 /** What measured and judged checks have in common. */

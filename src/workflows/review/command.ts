@@ -4,7 +4,7 @@ import type { Policy } from "../../core/policy.js";
 import type { Job } from "../../core/progress.js";
 import type { Input, PolicySummary } from "../../core/review.js";
 import { sha256OfValue } from "../../records/hash.js";
-import { type Medium, platformFor } from "../config/platforms.js";
+import { type Kind, type Medium, platformFor } from "../config/platforms.js";
 import type { Settings } from "../config/settings.js";
 import type { Bench } from "./bench.js";
 import type { ReviewOptions } from "./options.js";
@@ -44,7 +44,7 @@ export function changedSince(what: string): SecondlookError {
 /** A resumed run must go by the rules and judges that it began with. */
 export function termsOf(
   { settings, bench, options, place = newPlace(settings) }: Command,
-  medium: Medium,
+  medium: Kind,
   path: string,
   project?: Parameters<Settings["policyFor"]>[1],
 ): Terms {
@@ -59,7 +59,9 @@ export function termsOf(
 
   const name = settings.platform;
   const destination =
-    name === null ? null : { name, covered: platformFor(medium, name, settings.platforms).covered };
+    name === null || medium === "motion"
+      ? null
+      : { name, covered: platformFor(medium, name, settings.platforms).covered };
   const job: Job = {
     signal: options.signal,
     report: (stage, fraction) => options.onProgress?.({ path, stage, fraction }),

@@ -30,6 +30,7 @@ export function uncheckedOf(
     .sort(([, a], [, b]) => (isScriptUnheard(checks) ? isFirst(b) - isFirst(a) : 0))
     .map(([why, ids]) => `${checkList(ids)}: ${why.replace(/\.?$/, ".")}`);
 
+  if (kind === "motion") return lines;
   if (kind === "copy" || kind === "text-art") {
     const hasNoLimit = checks.some((it) => it.id === "copy.length" && it.status === "not-applicable");
     const how =

@@ -20,6 +20,7 @@ const STAND_INS: Readonly<Record<Review["subject"]["kind"], IconName>> = {
   image: "warning",
   copy: "pencil",
   "text-art": "pencil",
+  motion: "target",
 };
 
 export function linkedPicture(url: string | undefined, alt: string): Markup | undefined {
@@ -41,10 +42,19 @@ export function pictureOf({ review, label, poster }: Row, { pictures }: SheetPag
   if (!picture)
     return standIn(
       STAND_INS[kind],
-      { video: "Video", audio: "Sound", image: "No picture", copy: "Copy", "text-art": "Text art" }[kind],
+      {
+        video: "Video",
+        audio: "Sound",
+        image: "No picture",
+        copy: "Copy",
+        "text-art": "Text art",
+        motion: "Transition",
+      }[kind],
     );
   // A video's boxes belong to moments that its poster need not show.
   if (kind === "video") return html`${frame(review, picture)}<span class="kind">${icon("play")}Video</span>`;
+  if (kind === "motion")
+    return html`${frame(review, picture)}<span class="kind">${icon("play")}Replay</span>`;
   return frame(review, picture, overlaysOn(review), boxesOn(review, { isLinked: false }));
 }
 

@@ -1,0 +1,109 @@
+// Three ways to see a flash. A fade through a blank, and a cut to one that then fades in, are none.
+import type { Box } from "../../../core/finding.js";
+import type { Footage } from "../footage.js";
+import type { LoaderCycle } from "./loader-cycles.js";
+import { culpritOf, nameAt, type Sighting } from "./sighting.js";
+
+export interface Flash extends Sighting {
+  /** `gap`: a blank that is cut to and held, but left gradually. */
+  kind: "blank" | "stray" | "gap";
+}
+
+/** A change this many times its neighbour's is a cut, not a step of a fade. */
+const CUT = 2.5;
+/** A blank keeps this share of the edges at most: borders stay. */
+const BLANK_DETAIL = 0.3;
+/** What vanishes must be this much of what is usually there, or it was the end of a fade. */
+const LEAST_PRESENCE = 0.12;
+/** About a tenth of a second. What stays longer was meant to be seen. */
+const MOST_STRAY_FRAMES = 7;
+const LEAST_GAP_FRAMES = 12;
+const LEAST_BLINK_OPACITY = 0.25;
+/** In levels of 255, over the box: a pale wash is no flash. */
+const LEAST_STRAY_LEVELS = 6;
+
+type Unnamed = Omit<Flash, "name">;
+
+function blankFrom(footage: Footage, from: number): Unnamed | undefined {
+  const box = footage.vanishedBox(from);
+  if (!box) return undefined;
+  const lastIndex = footage.frames.length - 1;
+  const detail = (index: number) => footage.detailIn(index, box);
+  const drop = detail(from - 1) - detail(from);
+  const isCutTo =
+    detail(from) <= BLANK_DETAIL * detail(from - 1) &&
+    drop >= CUT * Math.abs(detail(from - 2) - detail(from - 1)) &&
+    drop >= LEAST_PRESENCE * Math.max(detail(0), detail(lastIndex)) &&
+    // What only moved away is still somewhere on the screen.
+    footage.detailIn(from - 1) - footage.detailIn(from) >= drop / 2;
+  if (!isCutTo) return undefined;
+
+  const enough = LEAST_PRESENCE * Math.max(drop, detail(lastIndex));
+  let back = from + 1;
+  while (back <= lastIndex && detail(back) - detail(from) < enough) back++;
+  if (back > lastIndex) return undefined;
+  const rise = detail(back) - detail(back - 1);
+  const isCutFrom = rise >= 0.7 * enough && rise >= CUT * Math.abs(detail(back + 1) - detail(back));
+  if (!isCutFrom && back - from < LEAST_GAP_FRAMES) return undefined;
+  return { kind: isCutFrom ? "blank" : "gap", from, to: back - 1, box };
+}
+
+/** A picture that is cut to and from, between two that are alike. */
+function strayFrom(footage: Footage, from: number): Unnamed | undefined {
+  const box = footage.changedBox(from);
+  if (!box) return undefined;
+  const into = footage.changeAt(from, box);
+  if (
+    into < (LEAST_STRAY_LEVELS / 255) * footage.shareOf(box) ||
+    into < CUT * footage.changeAt(from - 1, box)
+  )
+    return undefined;
+  for (let back = from + 1; back <= from + MOST_STRAY_FRAMES && back < footage.frames.length; back++) {
+    const cut = Math.min(into, footage.changeAt(back, box));
+    if (cut < into / 2 || cut < CUT * footage.changeAt(back + 1, box)) continue;
+    if (cut >= CUT * footage.changeBetween(from - 1, back, box))
+      return { kind: "stray", from, to: back - 1, box };
+  }
+  return undefined;
+}
+
+/** An element that goes and comes back, or comes and goes. This shows even in the midst of fast motion. */
+function blinkFrom(footage: Footage, from: number): Unnamed | undefined {
+  const isToggle = ({ event, opacityStep }: { event?: string; opacityStep: number }) =>
+    event !== undefined && Math.abs(opacityStep) >= LEAST_BLINK_OPACITY;
+  const shows = (index: number, box: Box) =>
+    footage.changedBox(index, box) && footage.changeAt(index, box) > 1.3 * footage.changeAt(index - 1, box);
+  for (const { id, box, opacityStep } of footage.frames[from]?.sample.changes.filter(isToggle) ?? []) {
+    const later = footage.frames.slice(from + 1, from + 1 + MOST_STRAY_FRAMES);
+    const frames = later.findIndex(({ sample }) =>
+      sample.changes.some((it) => it.id === id && isToggle(it) && it.opacityStep * opacityStep < 0),
+    );
+    if (frames >= 0 && shows(from, box) && footage.changedBox(from + frames + 1, box))
+      return { kind: opacityStep < 0 ? "blank" : "stray", from, to: from + frames, box };
+  }
+  return undefined;
+}
+
+export function flashesIn(footage: Footage, loaders: readonly LoaderCycle[]): Flash[] {
+  const flashes: Flash[] = [];
+  for (let from = 1; from < footage.frames.length; from++) {
+    if (footage.changeAt(from) === 0) continue;
+    const flash = blankFrom(footage, from) ?? blinkFrom(footage, from) ?? strayFrom(footage, from);
+    if (!flash) continue;
+    // A blank that a loader fills is a loading state, which has a check of its own.
+    const isLong = flash.to - from >= MOST_STRAY_FRAMES;
+    const isLoading = loaders.some(
+      (it) => it.from <= flash.to + 1 && (isLong ? it.to >= from - 1 : it.from >= from),
+    );
+    if (isLoading) continue;
+    const frame = footage.frames[from];
+    const culprit = culpritOf(frame, flash.box);
+    const box =
+      culprit?.event === "hidden" && footage.shareOf(culprit.box) > footage.shareOf(flash.box)
+        ? culprit.box
+        : flash.box;
+    flashes.push({ ...flash, box, name: nameAt(frame, flash.box) });
+    from = flash.to + 1;
+  }
+  return flashes;
+}

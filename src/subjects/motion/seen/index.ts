@@ -1,0 +1,65 @@
+import type { Scene } from "../../../core/motion/scene.js";
+import type { Footage } from "../footage.js";
+import { type Flash, flashesIn } from "./flashes.js";
+import { type FontSwap, fontSwapsIn } from "./font-swaps.js";
+import { type Jump, jumpsIn } from "./jumps.js";
+import { type LoaderCycle, loaderCyclesOf } from "./loader-cycles.js";
+import { type Pop, popsIn } from "./pops.js";
+import { covers, type Sighting } from "./sighting.js";
+import { type MotionSpan, spanOf } from "./span.js";
+import { type Staircase, staircasesIn } from "./staircases.js";
+
+/** What happened on the screen. Each event is put down to one cause, so that one defect makes one finding. */
+export interface Seen {
+  loaders: LoaderCycle[];
+  flashes: Flash[];
+  staircases: Staircase[];
+  jumps: Jump[];
+  fontSwaps: FontSwap[];
+  pops: Pop[];
+  span: MotionSpan | undefined;
+}
+
+/** The frames in which the page is scrolled in one go. */
+function scrollJumpsIn(footage: Footage): Sighting[] {
+  const { frames, whole } = footage;
+  const hasScrolled = (index: number) =>
+    index > 0 &&
+    index < frames.length &&
+    frames[index]?.sample.scroll.yPx !== frames[index - 1]?.sample.scroll.yPx;
+  return frames.flatMap(({ sample }, index) =>
+    hasScrolled(index) && !hasScrolled(index - 1) && !hasScrolled(index + 1)
+      ? { from: index, to: index, box: whole, name: sample.scroll.name }
+      : [],
+  );
+}
+
+export function seenIn(footage: Footage, scene: Scene): Seen {
+  const loaders = loaderCyclesOf(footage.frames, scene.loading);
+  const flashes = flashesIn(footage, loaders);
+  // The frame that ends a flash is part of it.
+  const flashing = flashes.map((it) => ({ ...it, to: it.to + 1 }));
+  const staircases = staircasesIn(footage);
+  const steps = staircases.flatMap(({ indexes }) => indexes);
+  const fontSwaps = fontSwapsIn(footage);
+  const scrollJumps = scrollJumpsIn(footage);
+  const jumps = jumpsIn(footage);
+  const pops = popsIn(footage).filter(
+    ({ from }) =>
+      !steps.includes(from) &&
+      !covers([...flashing, ...fontSwaps], from) &&
+      !(from > 2 && covers([...jumps, ...scrollJumps], from)),
+  );
+  const mishaps = [...flashing, ...jumps, ...fontSwaps, ...pops, ...scrollJumps].filter(
+    ({ from }) => !steps.includes(from),
+  );
+  return {
+    loaders,
+    flashes,
+    staircases,
+    jumps,
+    fontSwaps,
+    pops,
+    span: spanOf(footage, { loaders, steps, mishaps }),
+  };
+}

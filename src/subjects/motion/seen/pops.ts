@@ -1,0 +1,51 @@
+import type { Frame } from "../../../core/motion/capture.js";
+import type { Footage } from "../footage.js";
+import { nameAt, type Sighting } from "./sighting.js";
+
+/** Content that is there from one frame to the next. */
+export interface Pop extends Sighting {
+  opacity: number;
+  /** Of all that differs between the first frame and the last. */
+  shareOfChange: number;
+}
+
+const CUT = 2.5;
+const LEAST_OPACITY = 0.5;
+/** With no element to tell, a place must gain this many times its edges. */
+const DETAIL_GAIN = 2;
+
+function candidatesIn(
+  footage: Footage,
+  frame: Frame,
+  index: number,
+): Omit<Pop, "from" | "to" | "shareOfChange">[] {
+  const { changes } = frame.sample;
+  const arrivals = changes.filter(
+    ({ event, opacity, opacityStep }) =>
+      (event === "filled" && opacity >= LEAST_OPACITY) || (event && opacityStep >= LEAST_OPACITY),
+  );
+  if (changes.length > 0) return arrivals;
+  // A background picture, or a drawing on a canvas.
+  const box = footage.changedBox(index);
+  const hasGained = box && footage.detailIn(index, box) >= DETAIL_GAIN * footage.detailIn(index - 1, box);
+  return hasGained ? [{ box, name: nameAt(frame, box), opacity: 1 }] : [];
+}
+
+/** The largest of each frame. */
+export function popsIn(footage: Footage): Pop[] {
+  const { frames } = footage;
+  return frames.flatMap((frame, index): Pop[] => {
+    if (footage.changeAt(index) === 0) return [];
+    for (const { box: whole, name, opacity } of candidatesIn(footage, frame, index)) {
+      const box = footage.changedBox(index, whole);
+      if (!box || !footage.isAbrupt(index, box, CUT)) continue;
+      // A scrim that dims the page brings nothing to read.
+      if (footage.shareOf(box) > 0.5 && footage.detailIn(index, box) < 0.7 * footage.detailIn(index - 1, box))
+        continue;
+      const change = footage.changeAt(index, box);
+      const shareOfChange = change / Math.max(change, footage.changeBetween(0, frames.length - 1));
+      return [{ from: index, to: index, box, name, opacity, shareOfChange }];
+    }
+    return [];
+  });
+}

@@ -1,0 +1,125 @@
+import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { MotionCalibration } from "../../../core/motion/record.js";
+import type { MotionCalibrationResult } from "../../../core/motion/results.js";
+import type { Batch, Review } from "../../../core/review.js";
+import { CALIBRATION_REPORT } from "../../../interop/judge-motion/calibration-report.js";
+import type { Studio } from "../../../media/browser/studio.js";
+import { resolveSettings } from "../../config/settings.js";
+import { openBench, withBench } from "../../review/bench.js";
+import type { Command } from "../../review/command.js";
+import { newPlace } from "../../review/run-state.js";
+import type { MotionOptions } from "../options.js";
+import { planFlow } from "../plan.js";
+import { recordFlow } from "../record-flow.js";
+import { assertCanJudgeMotion, reviewTransition } from "../review-transition.js";
+import { type Shot, shootFlow, withStudio } from "../shoot.js";
+import { fixtureFlow, JANKY, LATE, SHUFFLED } from "./fixtures.js";
+import { calibrationKey, type StoredCalibration, storeCalibration, storedCalibration } from "./store.js";
+
+export const NOT_CALIBRATED: MotionCalibration = {
+  status: "not-run",
+  at: null,
+  dir: null,
+  judges: [],
+  assertions: [],
+};
+
+export interface CalibrateMotionOptions extends MotionOptions {
+  /** Serves the janky page as the smooth one. The calibration must then fail, and is not put on record. */
+  garbageAnchor?: boolean;
+}
+
+export function calibrationResultOf({ motion, next }: Batch): MotionCalibrationResult {
+  return { schema: "secondlook/motion-calibration@1", ...(motion?.calibration ?? NOT_CALIBRATED), next };
+}
+
+/** The fixtures go through the very pipeline that real transitions do, with the default limits and no cached reply. */
+async function runCalibration(
+  studio: Studio,
+  { settings: theirs, bench, options: given }: Command,
+  out: string,
+  isGarbage: boolean,
+) {
+  const { signal } = given;
+  const onProgress: MotionOptions["onProgress"] = (progress) =>
+    given.onProgress?.({ ...progress, stage: "Calibrating" });
+  const options = { cwd: theirs.cwd, config: {}, out, cache: false, signal, onProgress };
+  const settings = await resolveSettings(options);
+  const place = { ...newPlace(settings), steps: [] };
+  const command = { settings, bench, options, batchDir: place.dir };
+  const plan = await planFlow(fixtureFlow(isGarbage), {}, settings.cwd);
+  const shuffledShots: Shot<Review>[] = [];
+  const shots = await shootFlow(plan, studio, options, async (scene, shoot) => {
+    const film = await shoot();
+    const briefing = {
+      scene,
+      flow: plan.name,
+      inputs: [],
+      caveats: [],
+      isUnjudged: isGarbage || scene.name === LATE,
+    };
+    if (scene.name === JANKY && bench.judges.length > 0 && !isGarbage) {
+      const mixed = { ...briefing, scene: { ...scene, name: SHUFFLED }, trial: "shuffled" as const };
+      shuffledShots.push({ name: SHUFFLED, result: await reviewTransition(command, mixed, film) });
+    }
+    return reviewTransition(command, { ...briefing, trial: "ordered" }, film);
+  });
+  const terms = { flow: plan.name, adapter: null, purpose: "calibration" as const, warnings: [] };
+  const batch = await recordFlow(command, place, terms, [...shots, ...shuffledShots]);
+  const report = await readFile(join(place.runDir, CALIBRATION_REPORT), "utf8");
+  return { batch, calibration: { ...(batch.motion?.calibration ?? NOT_CALIBRATED), report } };
+}
+
+/** A judge's wrong answers stay on record, or it could be asked until it passes. Any other failure is tried again. */
+function isLasting({ status, assertions }: StoredCalibration, { reviews }: Batch): boolean {
+  const hasAnswered = reviews.every(({ judges }) => judges.every(({ failure }) => failure === null));
+  return (
+    status === "passed" ||
+    (hasAnswered && assertions.every(({ name, passed }) => passed || name.startsWith("vision-")))
+  );
+}
+
+/** The calibration on record for this browser, machine and judge; else a new one. */
+export async function calibrationFor(studio: Studio, given: Command): Promise<StoredCalibration> {
+  // Each packet of a hand-off goes to another agent, so there is no one judge to test.
+  const bench = {
+    ...given.bench,
+    judges: given.bench.judges.filter(({ judge }) => judge.tool !== "handoff"),
+  };
+  const key = calibrationKey(studio.info, bench);
+  const stored = await storedCalibration(key);
+  if (stored) return stored;
+  const out = await mkdtemp(join(tmpdir(), "secondlook-calibration-"));
+  try {
+    const { batch, calibration } = await runCalibration(studio, { ...given, bench }, out, false);
+    const kept = { ...calibration, dir: null };
+    if (isLasting(kept, batch)) await storeCalibration(key, kept);
+    return kept;
+  } finally {
+    await rm(out, { recursive: true, force: true });
+  }
+}
+
+/** Tests this browser, machine and judge on pages whose defects are known, and puts the result on record. */
+export async function calibrateMotion(
+  options: CalibrateMotionOptions = {},
+): Promise<MotionCalibrationResult> {
+  const settings = await resolveSettings(options);
+  return withBench(openBench(options, settings.config), (bench) => {
+    assertCanJudgeMotion(bench);
+    return withStudio(options, async (studio) => {
+      const isGarbage = options.garbageAnchor ?? false;
+      const { batch, calibration } = await runCalibration(
+        studio,
+        { settings, bench, options },
+        settings.out,
+        isGarbage,
+      );
+      const record = isLasting(calibration, batch) ? calibration : undefined;
+      if (!isGarbage) await storeCalibration(calibrationKey(studio.info, bench), record);
+      return calibrationResultOf(batch);
+    });
+  });
+}
