@@ -147,7 +147,7 @@ export function buildProgram(signal: AbortSignal, show: (answer: Answer) => Prom
     );
 
   declareMotion(
-    configured("motion [flow or url]", "trigger UI transitions in a browser, and review them frame by frame"),
+    configured("motion [flow-or-url]", "trigger UI transitions in a browser, and review them frame by frame"),
     signal,
     show,
   );

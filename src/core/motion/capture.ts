@@ -26,6 +26,7 @@ export interface Change extends Part {
 export interface Shift {
   value: number;
   hadRecentInput: boolean;
+  /** Only those in which something that was on the screen has moved. An empty wrapper is left out. */
   sources: (Part & { byPx: number; holdsTrigger: boolean })[];
 }
 
@@ -48,6 +49,8 @@ export interface Sample {
   /** Differs after a page load. */
   documentId: string;
   url: string;
+  /** Whether the address points to an element of the page. */
+  hasTarget: boolean;
   /** `null` on the body. */
   focus: (Part & { isVisible: boolean; matchesIntent: boolean }) | null;
   /** The last element that held focus since the trigger's input. */
@@ -63,6 +66,8 @@ export interface Sample {
   fontSwaps: (Part & { family: string })[];
   /** Elements by which to name a change that the document does not account for. Only where the picture is new. */
   landmarks?: Part[];
+  /** Whether the document has anything to draw yet. */
+  hasContent: boolean;
   isInViewTransition: boolean;
   /** A loop that waited on the clock, which stands still while a script runs. */
   busyWait?: { ms: number; script: string };

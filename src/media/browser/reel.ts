@@ -9,6 +9,8 @@ const QUIET_MS = 320;
 /** A change is often followed by another, so these frames get a picture unasked. */
 const WARY_MS = 2 * FRAME_MS;
 const LONGEST_WATCH_MS = 5000;
+/** Chrome keeps the old page on the screen this long while the new one has nothing to draw. Headless, it does not. */
+const PAINT_HOLDING_MS = 500;
 /** A small loop is masked. A larger one, such as a moving backdrop, would mask the transition too, and is stopped. */
 const LARGE_LOOP_SHARE = 0.2;
 
@@ -43,7 +45,7 @@ export function standing(sample: Sample): Sample {
 export async function record(stage: Stage, reel: Reel, before: Sample, isRestless: boolean): Promise<void> {
   const { leastMs, mostMs } = watchOf(stage.scene);
   const decoration = new Set(before.loaders.flatMap(({ id, selector }) => (selector ? [] : id)));
-  let [last, changedMs] = [before, 0];
+  let [last, changedMs, heldMs] = [before, 0, 0];
   for (let atMs = 0; atMs < mostMs; ) {
     // What loops would make every frame a new picture. Once the budget is spent, only the document is watched.
     const isLooping = isRestless || last.loops.length > 0;
@@ -51,10 +53,15 @@ export async function record(stage: Stage, reel: Reel, before: Sample, isRestles
       if (hasStirred || atMs - changedMs < WARY_MS) return "always";
       return isLooping ? (atMs < leastMs ? "always" : "never") : "if-damaged";
     };
-    const { picture, sample = standing(last), hasNews } = await stage.tick(FRAME_MS, shutterFor);
+    const tick = await stage.tick(FRAME_MS, shutterFor);
     atMs = stage.camera.nowMs - stage.zeroMs;
-    const isNew = reel.add(atMs, sample, picture);
-    if (sample.changes.length > 0 || (isLooping ? hasNews && !isRestless : isNew)) changedMs = atMs;
+    const isEmptyNewPage = tick.sample?.documentId !== last.documentId && !tick.sample?.hasContent;
+    heldMs = isEmptyNewPage ? heldMs + FRAME_MS : 0;
+    const isHeld = isEmptyNewPage && heldMs <= PAINT_HOLDING_MS;
+    const sample = (!isHeld && tick.sample) || standing(last);
+    const isNew = reel.add(atMs, sample, isHeld ? undefined : tick.picture);
+    if (sample.changes.length > 0 || isHeld || (isLooping ? tick.hasNews && !isRestless : isNew))
+      changedMs = atMs;
     if (sample.loops.length > last.loops.length) await stage.tab.ask("calm", LARGE_LOOP_SHARE);
     last = sample;
 

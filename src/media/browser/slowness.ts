@@ -11,7 +11,7 @@ const WORKLOAD = `(() => {
   for (const { name } of rows.slice(0, 2500)) list.appendChild(document.createElement("li")).textContent = name;
   return sum + JSON.parse(JSON.stringify(rows)).length;
 })()`;
-/** The reference machine is one on which the workload takes this long: a mid-range laptop. */
+/** The reference machine is one on which the workload takes this long. */
 const REFERENCE_MS = 20;
 const ROUNDS = 4;
 const LIMITS = { least: 0.25, most: 8 };

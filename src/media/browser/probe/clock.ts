@@ -16,7 +16,7 @@ let script = "";
 
 /** The first line of a stack that is the page's own. */
 function callerOf(stack = ""): string {
-  const [, name, url = "", line] = /at (?:(\S+) \()?(https?:\S+?):(\d+):\d+/.exec(stack) ?? [];
+  const [, name, url = "", line] = /at (?:(?:\S+\.)?(\S+) \()?(https?:\S+?):(\d+):\d+/.exec(stack) ?? [];
   return url && `${name ?? "a function"} (${new URL(url).pathname.split("/").at(-1) || "the page"}:${line})`;
 }
 

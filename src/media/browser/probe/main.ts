@@ -31,6 +31,14 @@ function isCss(selector: string): boolean {
   }
 }
 
+/** A browser draws nothing of a new document until the style sheets in its head are in. */
+function isRenderBlocked(): boolean {
+  const links = document.head?.querySelectorAll<HTMLLinkElement>('link[rel="stylesheet" i][href]') ?? [];
+  const isAwaited = (link: HTMLLinkElement) =>
+    !link.sheet && !link.disabled && matchMedia(link.media).matches;
+  return !document.body || (document.readyState !== "complete" && [...links].some(isAwaited));
+}
+
 function install(): Probe {
   const loading = OPTIONS.loading.filter(isCss);
   const focusTarget = OPTIONS.focusTarget && isCss(OPTIONS.focusTarget) ? OPTIONS.focusTarget : null;
@@ -82,7 +90,10 @@ function install(): Probe {
     },
     sample(request) {
       stamp(`${STAMP_PREFIX}${request.stamp}`);
-      const seen = request.rescan || looks.size === 0 ? rescan() : { changes: [], fontSwaps: [] };
+      const before = looks;
+      const isDrawn = looks.size > 0 || !isRenderBlocked();
+      const seen =
+        isDrawn && (request.rescan || looks.size === 0) ? rescan() : { changes: [], fontSwaps: [] };
       const { animations, loops } = animationsIn(looks);
       for (const element of restless) {
         const look = looks.get(element);
@@ -93,9 +104,13 @@ function install(): Probe {
         ...seen,
         ...focusIn(looks, focusTarget),
         scroll: (scroll ?? new ScrollWatch(looks)).state(looks),
-        shifts: takeShifts(trigger, isRestless),
+        shifts: takeShifts(trigger, isRestless, before, looks),
         isInViewTransition:
           isCss(":active-view-transition") && !!document.querySelector(":active-view-transition"),
+        hasContent: [...looks.values()].some(
+          (look) => look.text || look.element.matches("img, svg, canvas, video"),
+        ),
+        hasTarget: document.querySelector(":target") !== null,
         busyWait: takeBusyWait(),
       };
     },

@@ -1,4 +1,5 @@
 import type { Shift } from "../../../core/motion/capture.js";
+import { isInside, isVisible, type Look, type Looks } from "./looks.js";
 import { boxOf, partOf } from "./parts.js";
 
 interface LayoutShift extends PerformanceEntry {
@@ -22,8 +23,29 @@ function distancePx(from: DOMRectReadOnly, to: DOMRectReadOnly): number {
   );
 }
 
+function isPainted({ element, text }: Look): boolean {
+  if (text || element.matches("img, svg, canvas, video, iframe, input, textarea, select, button, hr"))
+    return true;
+  const { backgroundColor, backgroundImage, borderStyle, boxShadow } = getComputedStyle(element);
+  return (
+    !/^rgba\(.*, 0\)$/.test(backgroundColor) ||
+    [backgroundImage, borderStyle, boxShadow].some((it) => it !== "none")
+  );
+}
+
 /** The browser's layout shifts since the last call. */
-export function takeShifts(trigger: Element | undefined, isAside: (element: Element) => boolean): Shift[] {
+export function takeShifts(
+  trigger: Element | undefined,
+  isAside: (element: Element) => boolean,
+  before: Looks,
+  after: Looks,
+): Shift[] {
+  const isSeenToMove = (element: Element) =>
+    [...after.values()].some((look) => {
+      const was = before.get(look.element);
+      const hasStayed = was && was.opacity > 0 && look.opacity > 0 && (isVisible(look) || isVisible(was));
+      return hasStayed && isInside(look, (it) => it === element) && isPainted(look);
+    });
   const entries = [...seen.splice(0), ...observer.takeRecords()] as LayoutShift[];
   return entries.flatMap(({ value, hadRecentInput, sources }) => {
     const moved = sources.map(({ node, previousRect, currentRect }) => ({
@@ -32,11 +54,13 @@ export function takeShifts(trigger: Element | undefined, isAside: (element: Elem
       byPx: Math.round(distancePx(previousRect, currentRect)),
     }));
     if (moved.length > 0 && moved.every(({ element }) => isAside(element))) return [];
-    const named = moved.map(({ element, box, byPx }) => ({
-      ...partOf(element, box),
-      byPx,
-      holdsTrigger: trigger !== undefined && element.contains(trigger),
-    }));
+    const named = moved
+      .filter(({ element }) => isSeenToMove(element))
+      .map(({ element, box, byPx }) => ({
+        ...partOf(element, box),
+        byPx,
+        holdsTrigger: trigger !== undefined && element.contains(trigger),
+      }));
     return { value, hadRecentInput, sources: named };
   });
 }

@@ -1,4 +1,4 @@
-import { type FindingDraft, severityAt } from "../../../core/check.js";
+import type { FindingDraft } from "../../../core/check.js";
 import { plural } from "../../../core/wording.js";
 import { defineMotionCheck, inSource, msAt, placed } from "../evidence.js";
 
@@ -15,17 +15,16 @@ export const flash = defineMotionCheck({
   id: "motion.flash",
   summary: "Part of the screen goes blank, or shows a stray picture, for a moment.",
   needs: ["take"],
-  limits: { minorShare: 0.005, majorShare: 0.02 },
-  run({ take: { capture, footage, seen } }, { minorShare, majorShare }) {
-    return seen.flashes.flatMap((it): FindingDraft[] => {
+  limits: { majorShare: 0.02 },
+  run({ take: { capture, footage, seen } }, { majorShare }) {
+    return seen.flashes.map((it): FindingDraft => {
       const share = footage.shareOf(it.box);
-      const severity = severityAt(share, { minor: minorShare, major: it.kind === "gap" ? null : majorShare });
-      if (!severity) return [];
+      const severity = it.kind !== "gap" && share >= majorShare ? "major" : "minor";
       const [does, hint] = WORDS[it.kind];
       const [startMs, endMs] = [msAt(capture, it.from), msAt(capture, it.to + 1)];
       const length = `${plural(it.to - it.from + 1, "frame")} (${endMs - startMs} ms)`;
       const message = `At +${startMs} ms, ${it.name} ${does} for ${length}, over ${Math.ceil(share * 100)}% of the screen.`;
-      return [{ severity, ...placed(capture, it), message, fix: inSource(hint) }];
+      return { severity, ...placed(capture, it), message, fix: inSource(hint) };
     });
   },
 });

@@ -33,8 +33,10 @@ export const focus = defineMotionCheck({
     }
     if (last.documentId !== first.documentId)
       return { notApplicable: "a new page was loaded, which starts without focus" };
-    // Tab past the last control leaves the page.
-    if (!now && held && !(trigger.kind === "key" && /Tab$/.test(trigger.key))) {
+    // Tab past the last control leaves the page, and a link to a part of the page makes Tab go on from there.
+    const isHandedOn =
+      (trigger.kind === "key" && /Tab$/.test(trigger.key)) || (last.url !== first.url && last.hasTarget);
+    if (!now && held && !isHandedOn) {
       const message = `At +${msAt(capture, from)} ms, focus is lost: it was on ${held.name}, and ends on the body.`;
       return [
         {

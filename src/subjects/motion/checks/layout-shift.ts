@@ -3,8 +3,7 @@ import type { Severity } from "../../../core/finding.js";
 import { FRAME_MS } from "../../../core/motion/capture.js";
 import { round } from "../../../core/wording.js";
 import { defineMotionCheck, inSource, msAt, placed } from "../evidence.js";
-import type { Jump } from "../seen/jumps.js";
-import { covers } from "../seen/sighting.js";
+import { type Jump, SHIFT_SCORE_LIMIT } from "../seen/jumps.js";
 
 /** Browsers leave shifts out of CLS for this long after input. We count them, unless the rubric intends them. */
 const INPUT_WINDOW_MS = 500;
@@ -14,16 +13,17 @@ export const layoutShift = defineMotionCheck({
   id: "motion.layout-shift",
   summary: "Content jumps to another place, and the rubric did not intend it.",
   needs: ["take", "intent"],
-  limits: { maxScore: 0.001 },
+  limits: { maxScore: SHIFT_SCORE_LIMIT },
   run({ take: { capture, seen }, intent }, { maxScore }) {
-    const weightOf = ({ from, movesSubject }: Jump): Severity | undefined => {
+    const weightOf = ({ from, movesSubject, isPushed }: Jump): Severity | undefined => {
       const atMs = msAt(capture, from);
-      if (intent.allowsSteps && covers(seen.staircases, from)) return undefined;
+      if (seen.staircases.some(({ what, indexes }) => what === "position" && indexes.includes(from)))
+        return undefined;
       if (intent.allowsShifts && atMs <= INPUT_WINDOW_MS) return undefined;
       if (atMs > DIRECT_MS) return "major";
       // New content of another size must move what follows it. In the frame of the input, users expect that.
       if (intent.mayBeInstant) return undefined;
-      return movesSubject ? "major" : "minor";
+      return movesSubject || isPushed ? "major" : "minor";
     };
     const counted = seen.jumps.flatMap((jump) => {
       const severity = weightOf(jump);

@@ -22,6 +22,9 @@ const LEAST_BLINK_OPACITY = 0.25;
 /** In levels of 255, over the box: a pale wash is no flash. */
 const LEAST_STRAY_LEVELS = 6;
 
+/** Of the screen. Any fade leaves specks that vanish at once. */
+const LEAST_SHARE = 0.005;
+
 type Unnamed = Omit<Flash, "name">;
 
 function blankFrom(footage: Footage, from: number): Unnamed | undefined {
@@ -33,6 +36,7 @@ function blankFrom(footage: Footage, from: number): Unnamed | undefined {
   const isCutTo =
     detail(from) <= BLANK_DETAIL * detail(from - 1) &&
     drop >= CUT * Math.abs(detail(from - 2) - detail(from - 1)) &&
+    drop >= CUT * (footage.detailIn(from - 2) - footage.detailIn(from - 1)) &&
     drop >= LEAST_PRESENCE * Math.max(detail(0), detail(lastIndex)) &&
     // What only moved away is still somewhere on the screen.
     footage.detailIn(from - 1) - footage.detailIn(from) >= drop / 2;
@@ -87,8 +91,13 @@ function blinkFrom(footage: Footage, from: number): Unnamed | undefined {
 export function flashesIn(footage: Footage, loaders: readonly LoaderCycle[]): Flash[] {
   const flashes: Flash[] = [];
   for (let from = 1; from < footage.frames.length; from++) {
-    if (footage.changeAt(from) === 0) continue;
-    const flash = blankFrom(footage, from) ?? blinkFrom(footage, from) ?? strayFrom(footage, from);
+    const isScrolling = [from - 1, from].every(
+      (at) => footage.frames[at]?.sample.scroll.yPx !== footage.frames[at - 1]?.sample.scroll.yPx,
+    );
+    if (footage.changeAt(from) === 0 || (from > 1 && isScrolling)) continue;
+    const flash = [blankFrom, blinkFrom, strayFrom]
+      .map((find) => find(footage, from))
+      .find((it) => footage.shareOf(it?.box) >= LEAST_SHARE);
     if (!flash) continue;
     // A blank that a loader fills is a loading state, which has a check of its own.
     const isLong = flash.to - from >= MOST_STRAY_FRAMES;
@@ -102,7 +111,9 @@ export function flashesIn(footage: Footage, loaders: readonly LoaderCycle[]): Fl
       culprit?.event === "hidden" && footage.shareOf(culprit.box) > footage.shareOf(flash.box)
         ? culprit.box
         : flash.box;
-    flashes.push({ ...flash, box, name: nameAt(frame, flash.box) });
+    // What merely fades under a flash of the whole page is not its cause.
+    const isBystander = culprit && !culprit.event && footage.shareOf(culprit.box) < footage.shareOf(box) / 2;
+    flashes.push({ ...flash, box, name: isBystander ? "the page" : nameAt(frame, flash.box) });
     from = flash.to + 1;
   }
   return flashes;

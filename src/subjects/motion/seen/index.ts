@@ -1,8 +1,9 @@
 import type { Scene } from "../../../core/motion/scene.js";
+import { areaOf, sharedShare } from "../../../media/text/boxes.js";
 import type { Footage } from "../footage.js";
 import { type Flash, flashesIn } from "./flashes.js";
 import { type FontSwap, fontSwapsIn } from "./font-swaps.js";
-import { type Jump, jumpsIn } from "./jumps.js";
+import { type Jump, jumpsIn, SHIFT_SCORE_LIMIT } from "./jumps.js";
 import { type LoaderCycle, loaderCyclesOf } from "./loader-cycles.js";
 import { type Pop, popsIn } from "./pops.js";
 import { covers, type Sighting } from "./sighting.js";
@@ -44,13 +45,17 @@ export function seenIn(footage: Footage, scene: Scene): Seen {
   const fontSwaps = fontSwapsIn(footage);
   const scrollJumps = scrollJumpsIn(footage);
   const jumps = jumpsIn(footage);
-  const pops = popsIn(footage).filter(
-    ({ from }) =>
-      !steps.includes(from) &&
-      !covers([...flashing, ...fontSwaps], from) &&
-      !(from > 2 && covers([...jumps, ...scrollJumps], from)),
-  );
-  const mishaps = [...flashing, ...jumps, ...fontSwaps, ...pops, ...scrollJumps].filter(
+  const felt = jumps.filter(({ value }) => value > SHIFT_SCORE_LIMIT);
+  const pops = popsIn(footage).filter((pop) => {
+    const isAlike = ({ box }: Sighting) =>
+      sharedShare(box, pop.box) > 0.5 && areaOf(box) > areaOf(pop.box) / 4;
+    const others = [...flashing.filter(({ kind }) => kind !== "gap"), ...fontSwaps, ...staircases].filter(
+      isAlike,
+    );
+    // What a shift brings in the frame of the input is weighed apart from the shift.
+    return !covers([...others, ...scrollJumps, ...(pop.from > 2 ? felt : [])], pop.from);
+  });
+  const mishaps = [...flashing, ...felt, ...fontSwaps, ...pops, ...scrollJumps].filter(
     ({ from }) => !steps.includes(from),
   );
   return {

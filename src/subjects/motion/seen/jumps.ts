@@ -12,8 +12,12 @@ export interface Jump extends Sighting {
   cause: string | undefined;
   /** Whether it moved what was pressed, or what is being animated. */
   movesSubject: boolean;
+  /** Whether something was added and nothing taken away, as opposed to a swap. */
+  isPushed: boolean;
 }
 
+/** One transition should score nothing. This is above rounding only. */
+export const SHIFT_SCORE_LIMIT = 0.001;
 /** A step of an eased motion is at most this many times its neighbour. */
 const SMOOTH = 2.5;
 /** The browser ignores moves under 3 px, so a slow animation is reported only now and then. */
@@ -40,7 +44,7 @@ function isAnimated(frames: readonly Frame[], index: number): boolean {
 export function jumpsIn(footage: Footage): Jump[] {
   const { frames } = footage;
   return frames.flatMap(({ sample }, index): Jump[] => {
-    if (sample.shifts.length === 0 || isAnimated(frames, index)) return [];
+    if (sample.shifts.every(({ sources }) => sources.length === 0) || isAnimated(frames, index)) return [];
     // A view transition changes the layout at once, and then animates pictures of it.
     if (sample.isInViewTransition && !footage.isAbrupt(index, footage.whole, SMOOTH)) return [];
     const sources = sample.shifts.flatMap((shift) => shift.sources);
@@ -55,6 +59,7 @@ export function jumpsIn(footage: Footage): Jump[] {
         name: main?.name ?? "the page",
         box: main?.box ?? footage.whole,
         value: sample.shifts.reduce((sum, { value }) => sum + value, 0),
+        isPushed: events.length > 0 && events.every(({ opacityStep }) => opacityStep > 0.5),
         movesSubject: sources.some(
           ({ holdsTrigger, box }) =>
             holdsTrigger ||
