@@ -1,20 +1,10 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { type Browser, chromium } from "playwright-core";
+import { findBrowsers } from "../../src/media/browser/find-browser.js";
 
-const COMMANDS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge"];
-const MAC_APPS = ["Chromium", "Google Chrome", "Microsoft Edge"];
-
-/** SECONDLOOK_CHROMIUM, or else the first Chromium on PATH or in macOS's Applications folders. */
+/** A whole Chromium, which plays H.264. */
 export function findChromium() {
-  if (process.env.SECONDLOOK_CHROMIUM) return process.env.SECONDLOOK_CHROMIUM;
-  const onPath = COMMANDS.flatMap((name) =>
-    (process.env.PATH ?? "").split(delimiter).map((dir) => join(dir, name)),
-  );
-  const apps = ["/Applications", join(process.env.HOME ?? "/", "Applications")].flatMap((dir) =>
-    MAC_APPS.map((name) => join(dir, `${name}.app/Contents/MacOS`, name)),
-  );
-  const found = [...onPath, ...apps].find((path) => existsSync(path));
+  const { chromium: whole, shell } = findBrowsers();
+  const found = whole ?? shell;
   if (!found) throw new Error("No Chromium was found. Install it, or set SECONDLOOK_CHROMIUM to its path.");
   return found;
 }

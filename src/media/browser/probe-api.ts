@@ -14,6 +14,7 @@ export interface ProbeOptions {
 
 /** Told without touching style or layout, which would change what the page does. */
 export interface Stirring {
+  /** The document or its focus has changed, or a script has waited on the clock. */
   hasMutated: boolean;
   wantsFrame: boolean;
 }
@@ -27,7 +28,7 @@ export interface Aim {
 }
 
 export interface Probe {
-  stirring(): Stirring;
+  stirring(stamp: number): Stirring;
   /** `rescan: false` repeats what was last seen of the elements. */
   sample(request: { stamp: number; rescan: boolean }): Sample;
   isLoaded(): boolean;

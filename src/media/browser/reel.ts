@@ -2,7 +2,7 @@ import type { Frame, Sample } from "../../core/motion/capture.js";
 import { FRAME_MS } from "../../core/motion/capture.js";
 import type { Scene } from "../../core/motion/scene.js";
 import type { Shutter } from "./cameras/camera.js";
-import type { Stage } from "./stage.js";
+import { type Stage, standing } from "./stage.js";
 
 /** After the budget, this long without a change means that the page has settled. */
 const QUIET_MS = 320;
@@ -36,11 +36,6 @@ export class Reel {
   }
 }
 
-/** A sample without what happened in its frame. */
-export function standing(sample: Sample): Sample {
-  return { ...sample, shifts: [], changes: [], fontSwaps: [], busyWait: undefined };
-}
-
 /** Steps from the trigger until the page has settled, or the longest watch is over. */
 export async function record(stage: Stage, reel: Reel, before: Sample, isRestless: boolean): Promise<void> {
   const { leastMs, mostMs } = watchOf(stage.scene);
@@ -63,6 +58,8 @@ export async function record(stage: Stage, reel: Reel, before: Sample, isRestles
     if (sample.changes.length > 0 || isHeld || (isLooping ? tick.hasNews && !isRestless : isNew))
       changedMs = atMs;
     if (sample.loops.length > last.loops.length) await stage.tab.ask("calm", LARGE_LOOP_SHARE);
+    else if (tick.picture && !tick.hasStirred && !isLooping && atMs - changedMs >= WARY_MS)
+      await stage.camera.rest();
     last = sample;
 
     const isLoading = stage.network.isHolding || sample.loaders.some(({ id }) => !decoration.has(id));

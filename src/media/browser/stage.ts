@@ -30,6 +30,8 @@ export interface Tick extends Exposure {
   sample: Sample | undefined;
   /** Whether the document changed, or an answer came. */
   hasNews: boolean;
+  /** That, or whether a script or an animation is at work. */
+  hasStirred: boolean;
 }
 
 const CAMERAS: Readonly<Record<CaptureMethod, new () => Camera>> = {
@@ -39,6 +41,11 @@ const CAMERAS: Readonly<Record<CaptureMethod, new () => Camera>> = {
 };
 
 const probeSource = once(() => readFile(new URL("dist/assets/probe.js", PACKAGE_ROOT), "utf8"));
+
+/** A sample without what happened in its frame. */
+export function standing(sample: Sample): Sample {
+  return { ...sample, shifts: [], changes: [], fontSwaps: [], busyWait: undefined };
+}
 
 /** A fresh browser profile with one page, whose time moves only when we move it. */
 export class Stage {
@@ -87,7 +94,7 @@ export class Stage {
   private async drain(): Promise<{ hasNews: boolean; wantsFrame: boolean }> {
     let hasNews = false;
     for (;;) {
-      const stirring = await this.tab.ask("stirring");
+      const stirring = await this.tab.ask("stirring", this.camera.nowMs - this.zeroMs);
       const hasArrived = (await this.navigation.arrived()) || (await this.network.deliver());
       hasNews ||= hasArrived || stirring?.hasMutated !== false;
       if (!hasArrived) return { hasNews, wantsFrame: stirring?.wantsFrame ?? false };
@@ -102,10 +109,13 @@ export class Stage {
     const hasStirred = hasNews || wantsFrame || Boolean(this.last?.animations.length);
     const shutter = shutterFor(hasStirred);
     const exposure = await this.camera.expose(shutter);
-    const rescan = hasStirred || exposure.hasDamage || shutter !== "if-damaged";
-    const sample = await this.tab.ask("sample", { stamp: this.camera.nowMs - this.zeroMs, rescan });
+    const rescan = hasStirred || exposure.hasDamage === true || shutter !== "if-damaged";
+    const isAsItWas = !rescan && exposure.hasDamage === false;
+    const sample = isAsItWas
+      ? this.last && standing(this.last)
+      : await this.tab.ask("sample", { stamp: this.camera.nowMs - this.zeroMs, rescan });
     this.last = sample ?? this.last;
-    return { ...exposure, sample, hasNews };
+    return { ...exposure, sample, hasNews, hasStirred };
   }
 
   /** Moves time on until `work` is done, for what the page can finish only so. */

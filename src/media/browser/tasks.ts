@@ -72,10 +72,11 @@ function tasksIn(events: readonly TraceEvent[], profile: Profile | undefined): P
   const samples = profile ? samplesOf(profile) : [];
   return tasks.flatMap(({ ts, dur = 0, tdur = 0 }) => {
     const next = tdur >= LEAST_TASK_MS * 1000 ? stamps.find((stamp) => stamp.ts >= ts) : undefined;
-    // A task that holds a stamp is the probe's own, and one before the first came before the trigger.
-    if (!next || next.ts <= ts + dur || next === stamps[0]) return [];
+    const atMs = Number(next?.args?.data?.message?.slice(STAMP_PREFIX.length));
+    // A task that holds a stamp is the probe's own, and one at 0 came before the trigger.
+    if (!next || next.ts <= ts + dur || atMs === 0) return [];
     return {
-      atMs: Number(next.args?.data?.message?.slice(STAMP_PREFIX.length)),
+      atMs,
       cpuMs: round(tdur / 1000),
       script: commonest(
         samples.flatMap(({ atUs, script }) => (script && atUs >= ts && atUs <= ts + dur ? script : [])),

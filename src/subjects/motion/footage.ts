@@ -30,6 +30,7 @@ export class Footage {
   readonly frames: readonly Frame[];
   readonly whole: Box;
   private readonly idleMask: Plane;
+  private readonly idleSpots: number[] = [];
   private readonly steps = new Map<number, Plane | undefined>();
   private readonly details = new Map<string, Plane>();
 
@@ -40,6 +41,8 @@ export class Footage {
     this.frames = capture.frames;
     this.whole = wholeOf(capture.viewport);
     this.idleMask = this.maskOfIdle(capture.idle);
+    if (capture.idle.pictures.length > 0)
+      for (const [at, level] of this.idleMask.levels.entries()) if (level) this.idleSpots.push(at);
   }
 
   static async of({ capture, pictures }: Film): Promise<Footage> {
@@ -85,7 +88,7 @@ export class Footage {
 
   private masked(plane: Plane, ...indexes: number[]): Plane {
     const { levels } = plane;
-    for (let at = 0; at < levels.length; at++) if (this.idleMask.levels[at]) levels[at] = 0;
+    for (const at of this.idleSpots) levels[at] = 0;
     for (const index of indexes) {
       const { loops = [], loaders = [] } = this.frames[index]?.sample ?? {};
       for (const { box } of [...loops, ...loaders]) fill(plane, this.inPlane(box, BLEED_PX), 0);

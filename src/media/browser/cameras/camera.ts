@@ -6,8 +6,8 @@ export const JPEG_QUALITY = 90;
 export interface Exposure {
   /** A JPEG, if one was taken. Without one, the screen is as it was. */
   picture?: Buffer;
-  /** Whether the browser drew anything. */
-  hasDamage: boolean;
+  /** Whether the browser drew anything, where it tells. */
+  hasDamage?: boolean;
 }
 
 /** `always`: a change is expected. `if-damaged`: none is. `never`: nobody is looking yet. */
@@ -25,6 +25,8 @@ export interface Camera {
   roll(): Promise<void>;
   advance(ms: number): Promise<void>;
   expose(shutter: Shutter): Promise<Exposure>;
+  /** After a picture of a page at rest, so that the next frame has damage only if the page changes. */
+  rest(): Promise<void>;
   /** Waits for something that needs a frame to be drawn, such as a pointer's move, without moving time on. */
   pumpUntil<T>(work: Promise<T>): Promise<T>;
 }

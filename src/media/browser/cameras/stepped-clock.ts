@@ -26,6 +26,7 @@ export class SteppedClock implements Camera {
   }
 
   async roll(): Promise<void> {}
+  async rest(): Promise<void> {}
 
   protected async runScripts(ms: number): Promise<void> {
     // An error in one of the page's timers is passed on to us. A browser would only log it.
@@ -42,10 +43,10 @@ export class SteppedClock implements Camera {
   }
 
   async expose(shutter: Shutter): Promise<Exposure> {
-    if (shutter === "if-damaged" && ++this.framesUnseen < LOOK_EVERY_FRAMES) return { hasDamage: false };
+    if (shutter === "if-damaged" && ++this.framesUnseen < LOOK_EVERY_FRAMES) return {};
     this.framesUnseen = 0;
     await this.tab.ask("painted");
-    if (shutter === "never") return { hasDamage: false };
+    if (shutter === "never") return {};
     const { data } = await this.tab.send("Page.captureScreenshot", {
       format: "jpeg",
       quality: JPEG_QUALITY,

@@ -54,6 +54,11 @@ export class VirtualTime implements Camera {
     return shutter === "if-damaged" && exposure.hasDamage ? this.draw(true) : exposure;
   }
 
+  /** The frame after a picture always reports damage. */
+  async rest(): Promise<void> {
+    await this.draw(false);
+  }
+
   async pumpUntil<T>(work: Promise<T>): Promise<T> {
     const done = this.tab.guard(work).then((value) => ({ value }));
     for (;;) {

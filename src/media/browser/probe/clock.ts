@@ -44,6 +44,10 @@ export function steadyClock(): void {
   });
 }
 
+export function hasBusyWait(): boolean {
+  return longest !== undefined;
+}
+
 export function takeBusyWait(): Sample["busyWait"] {
   const taken = longest;
   longest = undefined;

@@ -3,7 +3,7 @@ import type { Sample } from "../../../core/motion/capture.js";
 import { PROBE_NAME, type Probe, type ProbeOptions, STAMP_PREFIX } from "../probe-api.js";
 import { advanceAnimations, animationsIn, stopEndless } from "./animations.js";
 import { changesBetween, landmarksIn, largestOf } from "./changes.js";
-import { steadyClock, takeBusyWait } from "./clock.js";
+import { hasBusyWait, steadyClock, takeBusyWait } from "./clock.js";
 import { focusIn, forgetFocus } from "./focus.js";
 import { fontSwapsBetween, newlyEndedFamilies } from "./fonts.js";
 import { loadersIn } from "./loaders.js";
@@ -84,9 +84,11 @@ function install(): Probe {
   }
 
   return {
-    stirring() {
+    stirring(atMs) {
+      stamp(`${STAMP_PREFIX}${atMs}`);
       if (!document.adoptedStyleSheets.includes(sheet)) document.adoptedStyleSheets.push(sheet);
-      return takeStirring();
+      const stirring = takeStirring();
+      return { ...stirring, hasMutated: stirring.hasMutated || hasBusyWait() };
     },
     sample(request) {
       stamp(`${STAMP_PREFIX}${request.stamp}`);

@@ -17,6 +17,7 @@ export function watchStirring(): void {
     wanted.add(id);
     return id;
   };
+  for (const type of ["focusin", "focusout"]) addEventListener(type, () => (hasMutated = true), true);
   window.cancelAnimationFrame = (id) => {
     wanted.delete(id);
     cancel(id);

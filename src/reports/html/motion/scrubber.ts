@@ -1,4 +1,5 @@
 // The frames, one at a time, over the curve of their change.
+import type { Finding } from "../../../core/finding.js";
 import type { Frame } from "../../../core/motion/capture.js";
 import { round } from "../../../core/wording.js";
 import { standingOf } from "../../summary.js";
@@ -14,6 +15,8 @@ const MOST_EMBEDDED_BYTES = 12e6;
 /** Shown after the last thing that happened. */
 const TAIL_MS = 100;
 const CURVE_HEIGHT = 100;
+/** Of the curve's width, on a phone. */
+const PIN_SHARE = 0.12;
 /** In levels of 255. A curve that stays under this is drawn flat, as it is. */
 const LEAST_FULL_SCALE = 12;
 
@@ -37,6 +40,24 @@ function picturesOf(shown: readonly Frame[], { pictures }: MotionPage): Markup[]
   });
 }
 
+/** Pins that would cover each other stand one above the other. */
+function pins(findings: readonly Finding[], lengthMs: number): Markup {
+  const timed = findings.flatMap((finding) =>
+    finding.startSec === undefined ? [] : { finding, atMs: finding.startSec * 1000 },
+  );
+  const laneEndsMs: number[] = [];
+  const marks = timed
+    .sort((a, b) => a.atMs - b.atMs)
+    .map(({ finding, atMs }) => {
+      const free = laneEndsMs.findIndex((endMs) => endMs <= atMs);
+      const lane = free < 0 ? laneEndsMs.length : free;
+      laneEndsMs[lane] = atMs + PIN_SHARE * lengthMs;
+      const [{ id, check }, anchor] = [finding, anchorOf(finding)];
+      return html`<a class="badge tone-${standingOf(finding)}" style="left:${percent(atMs, lengthMs)};--lane:${lane}" href="#${anchor}" data-finding="${anchor}" aria-label="${id}: ${check}">${id}</a>`;
+    });
+  return html`<div class="pins" style="--lanes:${laneEndsMs.length}">${marks}</div>`;
+}
+
 function diffCurve(shown: readonly Frame[], { curve, review }: MotionPage): Markup {
   const lengthMs = shown.at(-1)?.atMs || 1;
   const levels = curve.map(({ mse }) => Math.sqrt(mse));
@@ -46,16 +67,8 @@ function diffCurve(shown: readonly Frame[], { curve, review }: MotionPage): Mark
     return html`<rect x="${(shown[index]?.atMs ?? 0) - 6}" y="${round(CURVE_HEIGHT - height, 1)}" width="12" height="${height}"/>`;
   });
   const [leastMs, mostMs] = review.motion?.rubric?.expectedDurationMs ?? [];
-  const marks = review.findings.map((finding) => {
-    const { id, check, startSec } = finding;
-    const anchor = anchorOf(finding);
-    return (
-      startSec !== undefined &&
-      html`<a class="badge tone-${standingOf(finding)}" style="left:${percent(startSec * 1000, lengthMs)}" href="#${anchor}" data-finding="${anchor}" aria-label="${id}: ${check}">${id}</a>`
-    );
-  });
   return html`<div class="curve">
-<div class="pins">${marks}</div>
+${pins(review.findings, lengthMs)}
 <div class="plot">
 ${leastMs !== undefined && mostMs !== undefined && html`<span class="expected" style="left:${percent(leastMs, lengthMs)};width:${percent(mostMs - leastMs, lengthMs)}"></span>`}
 <svg viewBox="0 0 ${lengthMs} ${CURVE_HEIGHT}" preserveAspectRatio="none" role="img" aria-label="Diff curve: how much each frame differs from the one before">${bars}</svg>

@@ -1,7 +1,7 @@
 // judge-motion's diff curve, so that its numbers mean the same here.
 import { median } from "../../../media/series.js";
 import type { Footage } from "../footage.js";
-import { cellsOf, type Small } from "../planes.js";
+import { cellsOf } from "../planes.js";
 
 export interface CurvePoint {
   /** The frame's index in the capture. */
@@ -21,7 +21,7 @@ export interface Spread {
 
 export const HASH_SIDE = 8;
 const HASH_INPUT_SIDE = 32;
-const MSE_SIDE = 64;
+const MSE_SIDE = 2 * HASH_INPUT_SIDE;
 export const SPIKE_K = 4;
 export const SPIKE_FLOORS = { diff: 10, mse: 400 };
 /** Makes a median deviation comparable with a standard one. */
@@ -33,15 +33,19 @@ const COSINES = Array.from({ length: HASH_SIDE }, (_, wave) =>
   ),
 );
 
-function hashOf(small: Small): boolean[] {
-  const cells = cellsOf(small, HASH_INPUT_SIDE);
-  const lumaAt = (at: number) =>
+/** From the cells that the error is measured on, four to one. */
+function hashOf(cells: Float32Array): boolean[] {
+  const lumaOf = (at: number) =>
     0.299 * (cells[3 * at] ?? 0) + 0.587 * (cells[3 * at + 1] ?? 0) + 0.114 * (cells[3 * at + 2] ?? 0);
-  const project = (valueAt: (at: number) => number) =>
-    COSINES.map((wave) => wave.reduce((sum, it, at) => sum + it * valueAt(at), 0));
-  const rows = Array.from({ length: HASH_INPUT_SIDE }, (_, y) =>
-    project((x) => lumaAt(y * HASH_INPUT_SIDE + x)),
-  );
+  const lumaAt = (x: number, y: number) => {
+    const at = 2 * (y * MSE_SIDE + x);
+    return (lumaOf(at) + lumaOf(at + 1) + lumaOf(at + MSE_SIDE) + lumaOf(at + MSE_SIDE + 1)) / 4;
+  };
+  const project = (valueAt: (at: number) => number) => {
+    const values = Array.from({ length: HASH_INPUT_SIDE }, (_, at) => valueAt(at));
+    return COSINES.map((wave) => wave.reduce((sum, it, at) => sum + it * (values[at] ?? 0), 0));
+  };
+  const rows = Array.from({ length: HASH_INPUT_SIDE }, (_, y) => project((x) => lumaAt(x, y)));
   // Rounded, as a symmetric page has many terms that are zero but for noise.
   const terms = COSINES.flatMap((_, across) => project((y) => rows[y]?.[across] ?? 0)).map(Math.round);
   const middle = median(terms);
@@ -50,16 +54,17 @@ function hashOf(small: Small): boolean[] {
 
 function worstMse(a: Float32Array, b: Float32Array): number {
   const sums = [0, 0, 0];
-  for (const [at, level] of a.entries()) sums[at % 3] = (sums[at % 3] ?? 0) + (level - (b[at] ?? 0)) ** 2;
+  for (let at = 0; at < a.length; at++)
+    sums[at % 3] = (sums[at % 3] ?? 0) + ((a[at] ?? 0) - (b[at] ?? 0)) ** 2;
   return Math.max(...sums) / (MSE_SIDE * MSE_SIDE);
 }
 
 /** A point for each new picture after the trigger. */
 export function curveOf(footage: Footage): CurvePoint[] {
-  const printOf = (index: number) => ({
-    hash: hashOf(footage.pictureAt(index)),
-    cells: cellsOf(footage.pictureAt(index), MSE_SIDE),
-  });
+  const printOf = (index: number) => {
+    const cells = cellsOf(footage.pictureAt(index), MSE_SIDE);
+    return { hash: hashOf(cells), cells };
+  };
   let before = printOf(0);
   return footage.frames.flatMap(({ atMs, picture }, index): CurvePoint[] => {
     if (index === 0 || picture === footage.frames[index - 1]?.picture) return [];
