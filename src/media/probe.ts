@@ -1,6 +1,5 @@
 import { SecondlookError } from "../core/errors.js";
-import { inputArgs } from "./ffmpeg/input.js";
-import { runTool } from "./ffmpeg/tools.js";
+import { readHeaders } from "./ffmpeg/headers.js";
 import { readMp4Layout, wavMissingBytes } from "./file-layout.js";
 import type { AudioStream, MediaInfo, VideoStream } from "./media-info.js";
 
@@ -33,7 +32,6 @@ interface Probed {
 /** ffprobe's answer: the headers, or what it said when it could not read them. */
 export type ProbeResult = { media: MediaInfo } | { complaint: string };
 
-const PROBE_STALL_SEC = 30;
 const HDR_TRANSFERS: Readonly<Record<string, "pq" | "hlg">> = { smpte2084: "pq", "arib-std-b67": "hlg" };
 
 function numberOrNull(text: string | undefined): number | null {
@@ -118,8 +116,7 @@ export function stillImageError(path: string, format: string): SecondlookError {
 
 /** Reads a file's headers. `path` must be absolute. */
 export async function probe(path: string, sizeBytes: number, signal?: AbortSignal): Promise<ProbeResult> {
-  const args = ["-v", "warning", "-of", "json", "-show_format", "-show_streams", ...inputArgs(path)];
-  const { exitCode, stdout, stderr } = await runTool("ffprobe", args, { signal, stallSec: PROBE_STALL_SEC });
+  const { exitCode, stdout, stderr } = await readHeaders(path, signal);
   const { format, streams = [] } = parseProbed(stdout.toString(), exitCode, stderr);
   if (exitCode !== 0 || !format) return { complaint: stderr };
   const isAvif = `${format.tags?.major_brand} ${format.tags?.compatible_brands}`.includes("avis");
