@@ -20,8 +20,13 @@ export function luminanceTracker(pixels: number, light: Float32Array, step: numb
   const peak = new Float32Array(pixels).fill(Number.NEGATIVE_INFINITY);
   const counts = (darker: number, lighter: number) =>
     darker < DARKER_BELOW || (isHdr && lighter >= darker * HDR_RATIO);
+  let before: Uint8Array | undefined;
 
   return (rgb, transitions) => {
+    // A repeated frame moves no peak or valley, and graphics repeat most of theirs.
+    if (before && Buffer.compare(before, rgb) === 0) return;
+    before ??= new Uint8Array(rgb.length);
+    before.set(rgb);
     const { direction } = transitions;
     for (let pixel = 0, byte = 0; pixel < pixels; pixel++, byte += 3) {
       const luminance = red[rgb[byte]!]! + green[rgb[byte + 1]!]! + blue[rgb[byte + 2]!]!;
