@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { LongestFirst } from "./test/support/longest-first.js";
 
 const DIST = fileURLToPath(new URL("dist/", import.meta.url));
 
@@ -9,7 +10,12 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
     globalSetup: ["test/support/shared-folder.ts"],
-    setupFiles: ["test/support/setup.ts"],
+    setupFiles: ["test/support/fresh-start.ts", "test/support/setup.ts"],
+    sequence: { setupFiles: "list", sequencer: LongestFirst },
+    // A process for each file would load and compile the build again. See fresh-start.ts.
+    isolate: false,
+    // From a small heap, the buffers of each decode set off a full collection.
+    execArgv: ["--initial-heap-size=400"],
     server: { deps: { external: [/\/dist\//] } },
     // The default leaves a core free, and tests spend part of their time waiting.
     maxWorkers: "150%",

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { afterAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { familyOf } from "../../src/judges/family.ts";
 import { listPriceOf } from "../../src/judges/prices.ts";
 import { type ResolveOptions, resolveJudge } from "../../src/judges/resolve.ts";
@@ -10,6 +10,7 @@ import { judgeOn, PACKET, picture, video } from "./fixtures.js";
 // Nothing here asks a judge, so no address below is ever reached. An SDK that loads fails the file.
 // The imports above name the source, as a mock does not reach into the build.
 vi.mock("ai", () => Promise.reject(new Error("resolving loaded the AI SDK")));
+afterAll(() => vi.doUnmock("ai"));
 vi.stubEnv("SECONDLOOK_CACHE_DIR", scratchDir());
 
 const resolved = (spec: string, options: ResolveOptions = {}) => resolveJudge(spec, { env: {}, ...options });
