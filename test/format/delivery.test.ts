@@ -1,9 +1,9 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { listChecks } from "../../src/index.js";
-import { corpus, lavfi, MUSIC, make } from "../support/media.js";
-import { findingsOf, majorsOf, reviewed, statusOf } from "../support/product.js";
+import { lavfi, MUSIC, make } from "../support/media.js";
+import { findingsOf, reviewed, statusOf } from "../support/product.js";
 import { scratchDir, writeFile } from "../support/scratch.js";
 import { AWKWARD_NAME, mended, pattern, severitiesOf, withLimits } from "./support.js";
 
@@ -161,17 +161,5 @@ describe("platforms", () => {
       };
       expect(safeZones).toContainEqual({ platform, covered: expect.arrayContaining([bottom]) });
     }
-  });
-});
-
-describe.skipIf(!corpus)("the corpus's footage", () => {
-  const root = join(corpus, "footage");
-  const clips = corpus
-    ? readdirSync(root, { recursive: true, encoding: "utf8" }).filter((name) => /\.(mp4|mov)$/i.test(name))
-    : [];
-
-  it.each(clips)("%s has no major in format or sound", async (name) => {
-    const result = await reviewed(join(root, name), { only: ["format", "audio"] });
-    expect([result.verdict, majorsOf(result)]).toEqual(["pass", []]);
   });
 });

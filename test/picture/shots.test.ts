@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { clip, corpus, footage, H264, make } from "../support/media.js";
@@ -68,10 +68,15 @@ const ratio = (text: string) =>
 const labels: Label[] = corpus ? JSON.parse(readFileSync(join(corpus, "footage/labels.json"), "utf8")) : [];
 
 describe.skipIf(!corpus)("public footage", () => {
-  it("is all listed", () => expect(labels.length).toBeGreaterThan(15));
+  it("is all listed", () => {
+    const names = readdirSync(join(corpus, "footage"), { recursive: true, encoding: "utf8" });
+    const clips = names.filter((name) => /\.(mp4|mov)$/i.test(name));
+    expect(labels.length).toBeGreaterThan(15);
+    expect(labels.map(({ file }) => join(file))).toEqual(expect.arrayContaining(clips));
+  });
 
   it.each(labels)(
-    "reads $file right and raises no major",
+    "reads $file right and raises no major in picture, format or sound",
     async ({ file, measured_here: known, ...label }) => {
       const result = await reviewed(join(corpus, "footage", file));
       const sides = [known.width * ratio(known.sample_aspect_ratio ?? "1:1"), known.height];
