@@ -1,4 +1,4 @@
-import { lavfi, MUSIC, make } from "../support/media.js";
+import { lavfi, MUSIC, makeOnce, music } from "../support/media.js";
 
 /** Syllables of a buzzing vowel, with a louder one now and then: its peaks stand 24 dB over its loudness. */
 export const SPEECH =
@@ -12,9 +12,9 @@ export const BAND =
 
 /** A sound file. AAC is written by the fast coder, which costs a fraction of the default. */
 export function sound(filter: string, { source = MUSIC, seconds = 4, name = "sound.wav" } = {}) {
-  return make(
+  return makeOnce(
     name,
-    ...lavfi(`${source}:d=${seconds}`),
+    ...(source === MUSIC ? music(seconds) : lavfi(`${source}:d=${seconds}`)),
     "-af",
     filter,
     ...(name.endsWith(".m4a") ? ["-aac_coder", "fast"] : []),

@@ -7,7 +7,7 @@ import {
   broadcastCaptionLimits,
   shortFormCaptionLimits,
 } from "../../src/subjects/video/checks/captions/limits.js";
-import { corpus, H264, lavfi, make } from "../support/media.js";
+import { corpus, H264, lavfi, make, makeOnce } from "../support/media.js";
 import { applyFix, findingsOf, reviewed, statusOf } from "../support/product.js";
 import { ass, CLEAN, captioned, ONLY, type Row, srt, video, vtt, WRITERS, words } from "./samples.js";
 
@@ -262,7 +262,7 @@ describe("captions.overrun", () => {
 
 describe.skipIf(!corpus)("a real film's subtitles", () => {
   it.each(["en", "ar", "ja", "ru"])("pass in %s", async (language) => {
-    const film = make("film.mp4", ...lavfi("color=s=16x16:r=1:d=654"), ...H264);
+    const film = makeOnce("film.mp4", ...lavfi("color=s=16x16:r=1:d=654"), ...H264);
     const captions = join(corpus, `captions/elephantsdream/captions.${language}.vtt`);
     const result = await reviewed(film, { captions, only: ONLY });
     expect(result.verdict).toBe("pass");

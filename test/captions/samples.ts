@@ -1,5 +1,5 @@
 import type { ReviewOptions } from "../../src/index.js";
-import { AAC, H264, lavfi, MUSIC, make } from "../support/media.js";
+import { AAC, H264, lavfi, makeOnce } from "../support/media.js";
 import { reviewed } from "../support/product.js";
 import { scratchDir, writeFile } from "../support/scratch.js";
 
@@ -81,10 +81,10 @@ export function words(count: number) {
 
 let made: string | undefined;
 
-/** A tiny 10 s video with sound. */
+/** A 10 s video with sound, with as little to decode as will do. */
 export function video() {
-  const inputs = [...lavfi("testsrc2=s=64x64:r=10"), ...lavfi(MUSIC)];
-  made ??= make("clip.mp4", ...inputs, "-t", "10", ...H264, ...AAC);
+  const inputs = [...lavfi("testsrc2=s=64x64:r=1/2"), ...lavfi("sine=r=48000")];
+  made ??= makeOnce("clip.mp4", ...inputs, "-t", "10", ...H264, ...AAC);
   return made;
 }
 

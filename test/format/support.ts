@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import type { Config, Review, ReviewOptions } from "../../src/index.js";
-import { AAC, H264, lavfi, MUSIC, make } from "../support/media.js";
+import { AAC, H264, lavfi, makeOnce, music } from "../support/media.js";
 import { applyFix, findingsOf, majorsOf, reviewed } from "../support/product.js";
 
 export const AWKWARD_NAME = `l'été "final" $1 100%`;
@@ -18,8 +18,8 @@ export function pattern(
   size: string,
   { name = "pattern.mp4", seconds = 1, rate = "25", args = [] as string[] } = {},
 ) {
-  const sources = [...lavfi(`testsrc=s=${size}:r=${rate}:d=${seconds}`), ...lavfi(`${MUSIC}:d=${seconds}`)];
-  return make(name, ...sources, ...H264, "-preset", "ultrafast", ...AAC, ...args);
+  const sources = [...lavfi(`testsrc=s=${size}:r=${rate}:d=${seconds}`), ...music(seconds)];
+  return makeOnce(name, ...sources, ...H264, "-preset", "ultrafast", ...AAC, ...args);
 }
 
 /** Runs the check's command, and expects that it clears the finding and brings no new major. */

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { AAC, footage, H264, lavfi, MUSIC, make } from "../support/media.js";
+import { AAC, footage, H264, lavfi, make, music as plainMusic, sharedOutput } from "../support/media.js";
 import { findingsOf, majorsOf, reviewed, statusOf } from "../support/product.js";
 import { mended, near, pattern, severitiesOf, withLimits } from "./support.js";
 
@@ -64,7 +64,7 @@ describe("format.duration", () => {
   });
 
   it("trims a sound file", async () => {
-    const path = make("voice.mp3", ...lavfi(`${MUSIC}:d=2.5`));
+    const path = make("voice.mp3", ...plainMusic(2.5));
     const { output } = await mended(path, DURATION, withLimits({ [DURATION]: { maxSec: 2 } }));
     expect(output).toMatch(/\.mp3$/);
   });
@@ -89,16 +89,11 @@ describe("format.duration", () => {
 
 describe("format.av-length", () => {
   const LENGTH = "format.av-length";
-  const pictures = new Map<string, string>();
-  const picture = (filter: string) => {
-    if (!pictures.has(filter))
-      pictures.set(
-        filter,
-        make("picture.mp4", "-t", "10", "-i", footage(), "-vf", `scale=160:90,${filter}`, ...H264),
-      );
-    return ["-i", pictures.get(filter) ?? ""];
-  };
-  const music = (sec: number, filter = "anull") => lavfi(`${MUSIC}:d=${sec},${filter}`);
+  const picture = (filter: string) => [
+    "-i",
+    sharedOutput("picture.mp4", "-t", "10", "-i", footage(), "-vf", `scale=160:90,${filter}`, ...H264),
+  ];
+  const music = (sec: number, filter = "anull") => [...plainMusic(sec), "-af", filter];
   const mux = (inputs: string[], name = "clip.mp4") =>
     make(name, ...inputs, "-c:v", "copy", ...AAC, "-aac_coder", "fast");
   const found = async (path: string) => findingsOf(await reviewed(path, { only: [LENGTH] }), LENGTH);

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { clip, corpus, H264, lavfi, make } from "../support/media.js";
+import { clip, corpus, H264, lavfi, make, makeOnce } from "../support/media.js";
 import { applyFix, findingsOf, reviewed, statusOf } from "../support/product.js";
 import { expectWithinTwoFrames } from "./plant.js";
 
@@ -21,7 +21,7 @@ function strobe({
   name = "strobe.mp4",
 }) {
   const source = `color=${off}:s=${size}:r=30:d=3,drawbox=${area}:${on}:t=fill:enable='lt(mod(t*${hz}+0.001,1),0.5)'`;
-  return make(name, ...lavfi(source), ...H264);
+  return makeOnce(name, ...lavfi(source), ...H264);
 }
 
 function drawn(luma: string, size = "320x180", seconds = 2) {

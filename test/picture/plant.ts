@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import type { Finding } from "../../src/index.js";
-import { footage, H264, make } from "../support/media.js";
+import { footage, H264, make, SHORT_SEARCH } from "../support/media.js";
 
 export const FRAME_SEC = 1 / 25;
 
@@ -41,7 +41,8 @@ export function edit(parts: string[], transition?: { name: string; sec: number; 
     return `[${at === 0 ? "p0" : `x${at - 1}`}][p${at + 1}]xfade=${name}:duration=${sec}:offset=${(at + 1) * (partSec - sec)}${out}`;
   });
   const joins = transition ? fades : [`${parts.map((_, at) => `[p${at}]`).join("")}concat=${parts.length}`];
-  return make("edit.mp4", "-i", footage(), "-filter_complex", [...named, ...joins].join(";"), ...H264);
+  const graph = [...named, ...joins].join(";");
+  return make("edit.mp4", "-i", footage(), "-filter_complex", graph, ...H264, ...SHORT_SEARCH);
 }
 
 export function expectWithinTwoFrames(finding: Finding | undefined, startSec: number, endSec: number) {

@@ -1,13 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Eval } from "../../src/interop/ralphy/schema.js";
-import { AAC, H264, lavfi, MUSIC, make } from "../support/media.js";
+import { AAC, H264, lavfi, music, sharedOutput } from "../support/media.js";
 import { scratchDir, writeFile } from "../support/scratch.js";
 
 export const CURRENT = ".ralphy/workspaces/default/projects";
 export const LEGACY = "workspace/projects";
-
-const made = new Map<string, Buffer>();
 
 /** A small portrait video at -16 LUFS that keeps ralphy's limits, but for its resolution. */
 export function render({
@@ -17,12 +15,9 @@ export function render({
   soundSec = 0,
   args = [] as string[],
 } = {}) {
-  const audio =
-    sound === false ? [] : ["-t", `${soundSec || seconds}`, ...lavfi(MUSIC), "-af", sound, ...AAC];
+  const audio = sound === false ? [] : [...music(soundSec || seconds), "-af", sound, ...AAC];
   const all = ["-t", `${seconds}`, ...lavfi(picture), ...audio, ...H264, "-movflags", "+faststart", ...args];
-  const bytes = made.get(`${all}`) ?? readFileSync(make("final.mp4", ...all));
-  made.set(`${all}`, bytes);
-  return bytes;
+  return readFileSync(sharedOutput("final.mp4", ...all));
 }
 
 /** Word-level captions that fill `seconds`. */

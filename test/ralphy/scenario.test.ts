@@ -7,6 +7,8 @@ import { evalIn, project, render } from "./projects.js";
 
 const DRIFT = "structure.duration-drift";
 const only = [DRIFT];
+/** 4 s with few frames to decode. */
+const light = () => ({ "render/final.mp4": render({ picture: "testsrc2=s=36x64:r=2" }) });
 
 const beat = (id: string, sec: number) => ({ scene_id: id, vo: `The ${id}.`, duration_s: sec });
 const beats = (sec: number) => ({
@@ -33,7 +35,8 @@ const SHAPES: Record<string, (sec: number) => object> = {
 
 describe("scenario.json", () => {
   it.each(Object.entries(SHAPES))("gives drift a length in the shape: %s", async (_, shape) => {
-    const planned = (sec: number) => reviewed(project({ "scenario.json": shape(sec) }).video, { only });
+    const planned = (sec: number) =>
+      reviewed(project({ ...light(), "scenario.json": shape(sec) }).video, { only });
     expect(majorsOf(await planned(8))).toEqual([DRIFT]);
     expect(statusOf(await planned(4), DRIFT)).toBe("passed");
   });

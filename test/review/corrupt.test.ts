@@ -1,7 +1,18 @@
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { describe, expect, it } from "vitest";
-import { clip, footage, H264, lavfi, MUSIC, make } from "../support/media.js";
+import {
+  AAC,
+  clip,
+  ffmpeg,
+  footage,
+  H264,
+  lavfi,
+  MUSIC,
+  make,
+  music,
+  SHORT_SEARCH,
+} from "../support/media.js";
 import { findingsOf, majorsOf, reviewed, statusOf } from "../support/product.js";
 import { scratchDir, writeFile } from "../support/scratch.js";
 
@@ -11,15 +22,16 @@ function cutTo(path: string, share: number) {
 }
 
 const video = (name: string, ...args: string[]) =>
-  make(name, "-t", "4", "-i", footage(), "-t", "4", ...lavfi(MUSIC), ...args);
-const sound = (name: string) => make(name, "-t", "4", ...lavfi(MUSIC));
+  make(name, "-t", "4", "-i", footage(), ...music(4), ...args);
+const sound = (name: string) => make(name, ...music(4));
+const QUICK = [...H264, ...SHORT_SEARCH, ...AAC];
 
 describe("format.corrupt", () => {
   it.each([
-    ["an MP4 with its index first", () => video("a.mp4", ...H264, "-movflags", "+faststart")],
-    ["an MP4 with its index last", () => video("a.mp4", ...H264)],
-    ["a fragmented MP4", () => video("a.mp4", ...H264, "-g", "25", "-movflags", "frag_keyframe+empty_moov")],
-    ["Matroska", () => video("a.mkv", ...H264)],
+    ["an MP4 with its index first", () => video("a.mp4", ...QUICK, "-movflags", "+faststart")],
+    ["an MP4 with its index last", () => video("a.mp4", ...QUICK)],
+    ["a fragmented MP4", () => video("a.mp4", ...QUICK, "-g", "25", "-movflags", "frag_keyframe+empty_moov")],
+    ["Matroska", () => video("a.mkv", ...H264, ...SHORT_SEARCH)],
     ["WebM", () => video("a.webm", "-c:v", "libvpx", "-deadline", "realtime")],
     ["AVI", () => video("a.avi")],
     ["WAV", () => sound("a.wav")],
@@ -56,8 +68,11 @@ describe("format.corrupt", () => {
     const damaged = make("damaged.mp4", "-i", whole, "-c", "copy", "-bsf:v", "noise=amount='20*eq(n,90)'");
     const [finding] = findingsOf(await reviewed(damaged), "format.corrupt");
     expect(finding?.severity).toBe("blocking");
-    // Packet 90 is shown within two frames of frame 90, as B-frames reorder them.
-    expect(Math.abs((finding?.startSec ?? 0) * 25 - 90)).toBeLessThanOrEqual(2.01);
+    // B-frames reorder the packets, so packet 90 need not be frame 90.
+    const packets = ffmpeg("-i", whole, "-c", "copy", "-f", "framecrc", "-").toString();
+    const [, , pts, duration] = packets.match(/^0,.*/gm)?.[90]?.split(",").map(Number) ?? [];
+    const damagedFrame = Number(pts) / Number(duration);
+    expect(Math.abs((finding?.startSec ?? 0) * 25 - damagedFrame)).toBeLessThanOrEqual(2.01);
   });
 
   it("takes nothing in a file's metadata for a word of the decoder's", async () => {
@@ -111,7 +126,7 @@ describe("format.corrupt", () => {
           Buffer.concat([readFileSync(clip()), Buffer.from("camera trailer data")]),
         ),
     ],
-    ["MPEG-TS", () => video("a.ts", ...H264)],
+    ["MPEG-TS", () => video("a.ts", ...H264, ...SHORT_SEARCH)],
     ["an animated GIF", () => make("a.gif", "-t", "1", "-i", footage(), "-s", "160x90")],
     ["a change of size midway", joinedSizes],
     ["a single frame", () => make("a.mp4", "-i", footage(), "-frames:v", "1", ...H264)],

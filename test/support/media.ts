@@ -1,13 +1,15 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { copyFileSync, existsSync, mkdirSync, renameSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, extname, join } from "node:path";
 import { scratchDir } from "./scratch.js";
 
 /** The folder of public test files. Guard its tests with `describe.skipIf(!corpus)`. */
 export const corpus = process.env.SECONDLOOK_CORPUS ?? "";
 
 export const H264 = ["-c:v", "libx264", "-preset", "veryfast", "-crf", "20", "-pix_fmt", "yuv420p"];
+/** After `H264`: the same coding tools and quality from a shorter search, in 60% of the time. */
+export const SHORT_SEARCH = "-subq 1 -me_method dia -partitions none -b_strategy 0 -threads 1".split(" ");
 export const AAC = ["-c:a", "aac", "-aac_coder", "fast", "-b:a", "128k"];
 
 export function ffmpeg(...args: string[]) {
@@ -30,6 +32,7 @@ export function lavfi(source: string) {
 /** An endless warbling stereo tone near -17 LUFS, with no gaps. */
 export const MUSIC =
   "aevalsrc=0.16*sin(2*PI*440*t+3*sin(2*PI*2*t))|0.16*sin(2*PI*440*t+3*sin(2*PI*2*t)+0.5):s=48000";
+const MUSIC_SEC = 12;
 
 /** Made once for the whole run. No test may change it, or put anything beside it. */
 export function shared(name: string, build: () => string) {
@@ -38,6 +41,28 @@ export function shared(name: string, build: () => string) {
   mkdirSync(dirname(path), { recursive: true });
   renameSync(build(), path);
   return path;
+}
+
+/** Like `shared`, for one ffmpeg command. Its inputs must be generated, shared or in the corpus. */
+export function sharedOutput(name: string, ...args: string[]) {
+  const key = createHash("sha256")
+    .update(JSON.stringify([name, args]))
+    .digest("hex");
+  return shared(`${key}${extname(name)}`, () => make(name, ...args));
+}
+
+/** Like `make`, but a command that the run has seen before is not run again. Inputs are as for `sharedOutput`. */
+export function makeOnce(name: string, ...args: string[]) {
+  const path = join(scratchDir(), name);
+  copyFileSync(sharedOutput(name, ...args), path);
+  return path;
+}
+
+/** An input with the samples of `MUSIC`, which take longer to work out than to encode. */
+export function music(seconds: number) {
+  if (seconds > MUSIC_SEC) return lavfi(`${MUSIC}:d=${seconds}`);
+  const path = sharedOutput("music.nut", ...lavfi(`${MUSIC}:d=${MUSIC_SEC}`), "-c:a", "pcm_f64le");
+  return ["-t", `${seconds}`, "-i", path];
 }
 
 /**
@@ -85,16 +110,12 @@ export function clip({
   sound = "anull",
   args = [],
 }: ClipOptions = {}) {
-  const audio = sound === false ? [] : ["-t", `${seconds}`, ...lavfi(MUSIC), "-af", sound, ...AAC];
+  const picture = ["-t", `${seconds}`, "-i", footage()];
   const video = ["-vf", videoFilter, ...H264, "-movflags", "+faststart"];
-  const all = ["-t", `${seconds}`, "-i", footage(), ...audio, ...video, ...args];
-  const key = createHash("sha256")
-    .update(JSON.stringify([name, all]))
-    .digest("hex");
-  const path = join(scratchDir(), name);
-  copyFileSync(
-    shared(key, () => make(name, ...all)),
-    path,
-  );
-  return path;
+  const audio = sound === false ? [] : ["-t", `${seconds}`, ...lavfi(MUSIC), "-af", sound, ...AAC];
+  // Arguments and other formats may change how either stream is encoded.
+  if (args.length > 0 || extname(name) !== ".mp4")
+    return makeOnce(name, ...picture, ...audio, ...video, ...args);
+  const track = sound === false ? [] : ["-i", sharedOutput("track.m4a", ...audio), "-c:a", "copy"];
+  return makeOnce(name, ...picture, ...track, ...video, ...SHORT_SEARCH);
 }

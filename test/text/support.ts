@@ -6,7 +6,7 @@ import type { Timeline } from "../../src/core/review.js";
 import { cacheDir } from "../../src/models/cache-dir.js";
 import { runtimeDir } from "../../src/models/runtime/location.js";
 import { installModels } from "../../src/workflows/models.js";
-import { footage, H264, make } from "../support/media.js";
+import { footage, H264, make, SHORT_SEARCH } from "../support/media.js";
 import { scratchDir, writeFile } from "../support/scratch.js";
 
 export const OCR_FOLDER = fileURLToPath(
@@ -52,7 +52,7 @@ export function drawn(text: string, { y, x = "(w-text_w)/2", size = 24, style = 
 /** Moving footage at 360x640 with these filters over it. */
 export function short(filters: string[], { seconds = 1.5, name = "short.mp4", args = [] as string[] } = {}) {
   const picture = ["crop=152:270,scale=360:640,setsar=1", ...filters].join(",");
-  return make(name, "-i", footage(), ...args, "-t", `${seconds}`, "-vf", picture, ...H264);
+  return make(name, "-i", footage(), ...args, "-t", `${seconds}`, "-vf", picture, ...H264, ...SHORT_SEARCH);
 }
 
 export function timelineOf({ dir }: { dir: string }): Timeline {
