@@ -1,12 +1,10 @@
-import { readFileSync, symlinkSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it } from "vitest";
 import { createLocalJudge } from "../../src/judges/backends/local.js";
-import { cacheDir } from "../../src/models/cache-dir.js";
 import { corpus } from "../support/media.js";
 import { findingsOf, reviewed, statusOf } from "../support/product.js";
-import { scratchDir } from "../support/scratch.js";
 
 const JUDGE = "local:smolvlm-256m";
 /** An installed model's name ends in the hash of its weights. */
@@ -30,11 +28,7 @@ describe.skipIf(!isInstalled)("a real local model", () => {
     timeout: 400_000,
   }, async () => {
     const { path, own, other } = cases();
-    // A reply cache of its own, from which the second review takes the blind read: that knows no brief.
-    const cache = scratchDir();
-    for (const name of ["models", "runtime"]) symlinkSync(join(cacheDir(), name), join(cache, name));
-    vi.stubEnv("SECONDLOOK_CACHE_DIR", cache);
-    const options = { judge: JUDGE, only: ["brief.blind-read"] };
+    const options = { judge: JUDGE, only: ["brief.blind-read"], cache: false };
     const passed = await reviewed(path, { ...options, brief: own });
     expect([passed.verdict, statusOf(passed, "brief.blind-read")]).toEqual(["pass", "passed"]);
     expect(passed).toMatchObject({ shipReady: false, judges: [{ canary: "passed", mode: "keyframe" }] });
