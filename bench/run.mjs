@@ -4,6 +4,7 @@ import { cpus } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { CORPUS, compare, encoded, FFMPEG, fromRoot, median, report, timed, WORK } from "./measure.mjs";
+import { benchMotion } from "./motion-runs.mjs";
 import { benchTextAndSpeech } from "./speech-speed.mjs";
 import { benchStills } from "./stills.mjs";
 
@@ -56,5 +57,6 @@ report(
   `${longMb.toFixed(0)} MB against ${shortMb.toFixed(0)} MB`,
 );
 await benchStills();
+await benchMotion();
 await benchTextAndSpeech(source);
 rmSync(join(WORK, "runs"), { recursive: true, force: true });

@@ -17,14 +17,20 @@ export function hide(text: string, secrets: readonly string[]): string {
     .reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text);
 }
 
-/** Hides the values of secret variables, whatever looks like a provider's key, and secrets in URLs. */
-export function redact(text: string, env: NodeJS.ProcessEnv = process.env): string {
+/** `redact` for many texts, as reading the environment costs more than the rest. */
+export function redactor(env: NodeJS.ProcessEnv = process.env): (text: string) => string {
   const secrets = Object.entries(env)
     .filter(([name]) => SECRET_VARIABLE.test(name))
     .map(([, value]) => value?.trim() ?? "")
     .filter((value) => value.length >= MIN_SECRET_CHARS);
-  return hide(text, secrets)
-    .replace(KEY_SHAPES, HIDDEN)
-    .replace(URL_CREDENTIALS, HIDDEN)
-    .replace(SECRET_PARAMETER, `$1${HIDDEN}`);
+  return (text) =>
+    hide(text, secrets)
+      .replace(KEY_SHAPES, HIDDEN)
+      .replace(URL_CREDENTIALS, HIDDEN)
+      .replace(SECRET_PARAMETER, `$1${HIDDEN}`);
+}
+
+/** Hides the values of secret variables, whatever looks like a provider's key, and secrets in URLs. */
+export function redact(text: string, env: NodeJS.ProcessEnv = process.env): string {
+  return redactor(env)(text);
 }

@@ -10,7 +10,7 @@ import type { Packet } from "./packet.js";
 import { parseReply, type Reply } from "./reply.js";
 import { cachedReply, cacheReply, type StoredReply } from "./reply-cache.js";
 import { requestKey, requestOf, sha256OfMedia } from "./request.js";
-import { redact } from "./secrets.js";
+import { redact, redactor } from "./secrets.js";
 import type { Sight } from "./sight.js";
 
 export interface SessionOptions {
@@ -169,9 +169,10 @@ export class Session {
       request: requestOf(packet, this.judge),
       replies: tries,
     };
+    const redacted = redactor();
     this.files.set(
       `${this.options.folder}calls/${name}.json`,
-      `${JSON.stringify(record, (_key, value) => (typeof value === "string" ? redact(value) : value), 2)}\n`,
+      `${JSON.stringify(record, (_key, value) => (typeof value === "string" ? redacted(value) : value), 2)}\n`,
     );
     for (const media of packet.media) {
       if (media.type !== "image" || this.isHandoff) continue;

@@ -7,8 +7,8 @@ const { run } = useSite();
 
 /** Each defect once. The benchmark injects every one into every library. */
 const INJECTED = {
-  "bootstrap-modal": ["stepped", "focus"],
-  "bootstrap-collapse": ["layout-shift"],
+  "bootstrap-modal": ["layout-shift", "focus"],
+  "bootstrap-collapse": ["stepped"],
   "bootstrap-carousel": ["scroll"],
   "reveal-slide": ["flash"],
   "swiper-slide": ["long-task", "duration"],

@@ -3,6 +3,11 @@ import { BaseSequencer, type TestSpecification } from "vitest/node";
 /** The files that take longest, in order. One that started late would leave the other cores idle. */
 const LONGEST = [
   "picture/photosensitivity",
+  "motion/judged",
+  "motion/running",
+  "motion/pages",
+  "motion/libraries",
+  "motion/planted",
   "judging/local",
   "picture/freeze",
   "judging/failures",

@@ -25,7 +25,8 @@ export interface Change extends Part {
 
 export interface Shift {
   value: number;
-  hadRecentInput: boolean;
+  /** `null` for a shift that the browser did not report. */
+  hadRecentInput: boolean | null;
   /** Only those in which something that was on the screen has moved. An empty wrapper is left out. */
   sources: (Part & { byPx: number; holdsTrigger: boolean })[];
 }

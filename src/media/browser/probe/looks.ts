@@ -7,6 +7,8 @@ export interface Look {
   parent: Look | undefined;
   element: Element;
   rect: Box;
+  /** Where layout puts it, before any transform or scroll. */
+  laidAt: { x: number; y: number };
   /** What of it the window and its ancestors leave in view. */
   seen: Box;
   ownOpacity: number;
@@ -44,6 +46,14 @@ function hasContent(element: Element, text: string): boolean {
   return text !== "" || element.childElementCount > 0;
 }
 
+function laidAtOf(element: Element, parent: Look | undefined, looks: Looks): Look["laidAt"] {
+  if (!(element instanceof HTMLElement)) return parent?.laidAt ?? { x: 0, y: 0 };
+  const { offsetParent, offsetLeft, offsetTop } = element;
+  // Offsets from a body that is not positioned are from the page's corner.
+  const from = offsetParent && offsetParent !== document.body ? looks.get(offsetParent)?.laidAt : undefined;
+  return { x: (from?.x ?? 0) + offsetLeft, y: (from?.y ?? 0) + offsetTop };
+}
+
 interface Surroundings {
   parent: Look | undefined;
   opacity: number;
@@ -72,6 +82,7 @@ export function scanLooks(): Looks {
     const text = ownTextOf(element);
     const look: Look = {
       ...{ parent: around.parent, element, rect, ownOpacity, text },
+      laidAt: laidAtOf(element, around.parent, looks),
       seen: within(rect, clip),
       opacity: style.visibility === "visible" ? opacity : 0,
       hasContent: hasContent(element, text),

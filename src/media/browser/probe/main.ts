@@ -106,7 +106,7 @@ function install(): Probe {
         ...seen,
         ...focusIn(looks, focusTarget),
         scroll: (scroll ?? new ScrollWatch(looks)).state(looks),
-        shifts: takeShifts(trigger, isRestless, before, looks),
+        shifts: takeShifts({ before, after: looks, trigger, isAside: isRestless }),
         isInViewTransition:
           isCss(":active-view-transition") && !!document.querySelector(":active-view-transition"),
         hasContent: [...looks.values()].some(

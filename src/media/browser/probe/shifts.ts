@@ -1,6 +1,7 @@
 import type { Shift } from "../../../core/motion/capture.js";
+import { areaOf, unionOf } from "../../text/boxes.js";
 import { isInside, isVisible, type Look, type Looks } from "./looks.js";
-import { boxOf, partOf } from "./parts.js";
+import { boxOf, partOf, viewportBox } from "./parts.js";
 
 interface LayoutShift extends PerformanceEntry {
   value: number;
@@ -8,20 +9,25 @@ interface LayoutShift extends PerformanceEntry {
   sources: { node: Node | null; previousRect: DOMRectReadOnly; currentRect: DOMRectReadOnly }[];
 }
 
+interface Move {
+  look: Look;
+  was: Look;
+  byPx: number;
+}
+
+interface Frames {
+  before: Looks;
+  after: Looks;
+  trigger: Element | undefined;
+  isAside(element: Element): boolean;
+}
+
+/** The browser's own floor. */
+const LEAST_SHIFT_PX = 3;
+
 const seen: PerformanceEntry[] = [];
 const observer = new PerformanceObserver((list) => seen.push(...list.getEntries()));
 observer.observe({ type: "layout-shift", buffered: true });
-
-/** The rectangles are cut to the window, so an edge that lies on its border says nothing. */
-function distancePx(from: DOMRectReadOnly, to: DOMRectReadOnly): number {
-  if (from.width === 0) return Math.min(to.width, to.height);
-  if (to.width === 0) return Math.min(from.width, from.height);
-  const along = (start: number, end: number) => Math.abs(start === 0 ? end : start);
-  return Math.max(
-    along(to.left - from.left, to.left <= 0 ? to.right - from.right : 0),
-    along(to.top - from.top, to.top <= 0 ? to.bottom - from.bottom : 0),
-  );
-}
 
 function isPainted({ element, text }: Look): boolean {
   if (text || element.matches("img, svg, canvas, video, iframe, input, textarea, select, button, hr"))
@@ -33,34 +39,71 @@ function isPainted({ element, text }: Look): boolean {
   );
 }
 
-/** The browser's layout shifts since the last call. */
-export function takeShifts(
-  trigger: Element | undefined,
-  isAside: (element: Element) => boolean,
-  before: Looks,
-  after: Looks,
-): Shift[] {
-  const isSeenToMove = (element: Element) =>
-    [...after.values()].some((look) => {
-      const was = before.get(look.element);
-      const hasStayed = was && was.opacity > 0 && look.opacity > 0 && (isVisible(look) || isVisible(was));
-      return hasStayed && isInside(look, (it) => it === element) && isPainted(look);
-    });
-  const entries = [...seen.splice(0), ...observer.takeRecords()] as LayoutShift[];
-  return entries.flatMap(({ value, hadRecentInput, sources }) => {
-    const moved = sources.map(({ node, previousRect, currentRect }) => ({
-      element: (node instanceof Element ? node : node?.parentElement) ?? document.documentElement,
-      box: boxOf(currentRect.width > 0 ? currentRect : previousRect),
-      byPx: Math.round(distancePx(previousRect, currentRect)),
-    }));
-    if (moved.length > 0 && moved.every(({ element }) => isAside(element))) return [];
-    const named = moved
-      .filter(({ element }) => isSeenToMove(element))
-      .map(({ element, box, byPx }) => ({
-        ...partOf(element, box),
-        byPx,
-        holdsTrigger: trigger !== undefined && element.contains(trigger),
-      }));
-    return { value, hadRecentInput, sources: named };
+/** What was on the screen and has been laid out elsewhere, the largest first. A move that a transform or a scroll undoes is none. */
+function movesBetween({ before, after, isAside }: Frames): Move[] {
+  const moves = [...after.values()].flatMap((look): Move[] => {
+    const was = before.get(look.element);
+    if (!was || was.opacity === 0 || look.opacity === 0 || !(isVisible(was) || isVisible(look))) return [];
+    const along = (axis: "x" | "y") => {
+      const laidPx = look.laidAt[axis] - was.laidAt[axis];
+      return (look.rect[axis] - was.rect[axis]) / laidPx > 0.4 ? Math.abs(laidPx) : 0;
+    };
+    const byPx = Math.round(Math.max(along("x"), along("y")));
+    return byPx >= LEAST_SHIFT_PX && isPainted(look) && !isAside(look.element) ? [{ look, was, byPx }] : [];
   });
+  return moves.sort((a, b) => areaOf(b.was.seen) * b.byPx - areaOf(a.was.seen) * a.byPx);
+}
+
+function sourceOf({ look, was, byPx }: Move, { trigger }: Frames): Shift["sources"][number] {
+  const holdsTrigger = trigger !== undefined && look.element.contains(trigger);
+  return { ...partOf(look.element, isVisible(look) ? look.seen : was.seen), byPx, holdsTrigger };
+}
+
+function reported(
+  { value, hadRecentInput, sources }: LayoutShift,
+  moves: readonly Move[],
+  frames: Frames,
+): Shift {
+  const named = sources.flatMap(({ node, previousRect: from, currentRect: to }) => {
+    const inside = moves.filter(({ look }) => isInside(look, (it) => it === node));
+    const pressed = inside.filter(({ look }) => look.element === frames.trigger);
+    if (node instanceof Element && (inside.length > 0 || node instanceof HTMLElement))
+      return [...inside.slice(0, 1), ...pressed].map((move) => sourceOf(move, frames));
+    // Words that move within their element, or a part of a drawing.
+    const holder = node instanceof Element ? node : node?.parentElement;
+    if (!holder || frames.isAside(holder)) return [];
+    const byPx = Math.round(Math.max(Math.abs(to.left - from.left), Math.abs(to.top - from.top)));
+    return { ...partOf(holder, boxOf(to.width > 0 ? to : from)), byPx, holdsTrigger: false };
+  });
+  return { value, hadRecentInput, sources: named };
+}
+
+/** The browser reports no shift inside what a transform is moving, such as a dialog that slides in. It is scored as the browser would. */
+function unreported(moves: readonly Move[], frames: Frames): Shift[] {
+  const boxes = moves.flatMap(({ look, was }) => [look.seen, was.seen]).filter((box) => areaOf(box) > 0);
+  if (boxes.length === 0) return [];
+  const screen = viewportBox();
+  const distance = Math.max(...moves.map(({ byPx }) => byPx)) / Math.max(screen.width, screen.height);
+  const impact =
+    Math.min(
+      areaOf(unionOf(boxes)),
+      boxes.reduce((sum, box) => sum + areaOf(box), 0),
+    ) / areaOf(screen);
+  return [
+    {
+      value: impact * distance,
+      hadRecentInput: null,
+      sources: moves.slice(0, 5).map((move) => sourceOf(move, frames)),
+    },
+  ];
+}
+
+/** The layout shifts since the last call. */
+export function takeShifts(frames: Frames): Shift[] {
+  const entries = [...seen.splice(0), ...observer.takeRecords()] as LayoutShift[];
+  const moves = frames.before === frames.after ? [] : movesBetween(frames);
+  const shifts = entries.map((entry) => reported(entry, moves, frames));
+  return shifts.some(({ sources }) => sources.length > 0)
+    ? shifts
+    : [...shifts, ...unreported(moves, frames)];
 }

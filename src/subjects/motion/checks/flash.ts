@@ -23,7 +23,7 @@ export const flash = defineMotionCheck({
       const [does, hint] = WORDS[it.kind];
       const [startMs, endMs] = [msAt(capture, it.from), msAt(capture, it.to + 1)];
       const length = `${plural(it.to - it.from + 1, "frame")} (${endMs - startMs} ms)`;
-      const message = `At +${startMs} ms, ${it.name} ${does} for ${length}, over ${Math.ceil(share * 100)}% of the screen.`;
+      const message = `At +${startMs} ms, ${it.name} ${it.isCover ? "covers the content" : does} for ${length}, over ${Math.ceil(share * 100)}% of the screen.`;
       return { severity, ...placed(capture, it), message, fix: inSource(hint) };
     });
   },

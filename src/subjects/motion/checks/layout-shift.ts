@@ -39,7 +39,7 @@ export const layoutShift = defineMotionCheck({
       return {
         severity,
         ...placed(capture, jump),
-        message: `At +${atMs} ms, ${jump.name} jumps by ${jump.byPx} px${cause}. The transition's shift score is ${round(score, 4)}; the limit is ${maxScore}.`,
+        message: `At +${atMs} ms, ${jump.name} jumps by ${jump.byPx} px${cause}. The transition's shift score is ${round(score, 5)}; the limit is ${maxScore}.`,
         fix: inSource(
           `Reserve the space beforehand, lay the new element over the page, or animate the change.${orIntend}`,
         ),

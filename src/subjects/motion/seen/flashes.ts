@@ -7,6 +7,8 @@ import { culpritOf, nameAt, type Sighting } from "./sighting.js";
 export interface Flash extends Sighting {
   /** `gap`: a blank that is cut to and held, but left gradually. */
   kind: "blank" | "stray" | "gap";
+  /** Whether the element named is one that is laid over the page. */
+  isCover: boolean;
 }
 
 /** A change this many times its neighbour's is a cut, not a step of a fade. */
@@ -25,7 +27,7 @@ const LEAST_STRAY_LEVELS = 6;
 /** Of the screen. Any fade leaves specks that vanish at once. */
 const LEAST_SHARE = 0.005;
 
-type Unnamed = Omit<Flash, "name">;
+type Unnamed = Omit<Flash, "name" | "isCover">;
 
 function blankFrom(footage: Footage, from: number): Unnamed | undefined {
   const box = footage.vanishedBox(from);
@@ -48,7 +50,11 @@ function blankFrom(footage: Footage, from: number): Unnamed | undefined {
   if (back > lastIndex) return undefined;
   const rise = detail(back) - detail(back - 1);
   const isCutFrom = rise >= 0.7 * enough && rise >= CUT * Math.abs(detail(back + 1) - detail(back));
-  if (!isCutFrom && back - from < LEAST_GAP_FRAMES) return undefined;
+  const isScrolledAway =
+    footage.frames[from]?.sample.scroll.yPx !== footage.frames[from - 1]?.sample.scroll.yPx;
+  const isHeld =
+    back - from >= LEAST_GAP_FRAMES && footage.changeBetween(from, from + LEAST_GAP_FRAMES - 1, box) === 0;
+  if (!isCutFrom && (!isHeld || isScrolledAway)) return undefined;
   return { kind: isCutFrom ? "blank" : "gap", from, to: back - 1, box };
 }
 
@@ -113,7 +119,12 @@ export function flashesIn(footage: Footage, loaders: readonly LoaderCycle[]): Fl
         : flash.box;
     // What merely fades under a flash of the whole page is not its cause.
     const isBystander = culprit && !culprit.event && footage.shareOf(culprit.box) < footage.shareOf(box) / 2;
-    flashes.push({ ...flash, box, name: isBystander ? "the page" : nameAt(frame, flash.box) });
+    flashes.push({
+      ...flash,
+      box,
+      isCover: culprit?.event === "shown" && culprit.opacity > 0.5,
+      name: isBystander ? "the page" : nameAt(frame, flash.box),
+    });
     from = flash.to + 1;
   }
   return flashes;
