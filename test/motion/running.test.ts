@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
@@ -21,12 +22,24 @@ import {
   useSite,
 } from "./support.js";
 
+/** Crashes the tabs of the browser that this process started, as running out of memory would. */
+function killOurTabs() {
+  const rows = execFileSync("ps", ["-ww", "-eo", "pid=,ppid=,args="], { encoding: "utf8" })
+    .split("\n")
+    .map((line) => line.trim().split(/\s+/));
+  const parentOf = new Map(rows.map(([pid, parent]) => [pid, parent]));
+  const isOurs = (pid?: string): boolean => pid === `${process.pid}` || (!!pid && isOurs(parentOf.get(pid)));
+  for (const [pid, , ...args] of rows)
+    if (args.includes("--type=renderer") && isOurs(pid)) process.kill(Number(pid), "SIGKILL");
+}
+
 const FINE = page(FADER, FADE_IN);
 const LOGIN = `<form action="/enter"><input id="secret" name="secret" type="password"><button>Enter</button></form>`;
 const { site, run } = useSite({
   "/fine": FINE,
   "/hangs": page(FADER, "for (;;);"),
-  "/crashes": page(FADER, "const all = []; for (;;) all.push(new Array(3e7).fill(all));"),
+  "/crashes": page(FADER, "fetch('/kill')"),
+  "/kill": killOurTabs,
   "/covered": page('<div id="cookies" style="position:fixed;inset:0"></div>'),
   "/count": page(`<p id="count">14 birds</p>${FADER}`, `${FADE_IN} self.total = 4`),
   "/login": LOGIN,
@@ -56,7 +69,7 @@ test("each failure names its cause, and the other transitions still run", async 
     transition("no-match", { url: "fine", trigger: { click: "#nope" } }),
     transition("covered"),
     transition("hangs", { timeoutSec: 6 }),
-    transition("crashes", { timeoutSec: 120 }),
+    transition("crashes"),
     transition("private"),
     { ...transition("no-rubric", { url: "fine" }), rubric: undefined },
     transition("fine"),
@@ -79,7 +92,7 @@ test("each failure names its cause, and the other transitions still run", async 
   });
   expect(textIn(batch.dir, "verdict.md")).toContain("private: ESCALATE. UNREVIEWABLE");
   expect(lastLineOf(batch.dir, "verdict.md")).toBe("VERDICT: ESCALATE");
-}, 300_000);
+});
 
 describe("adapters", () => {
   test("login steps get past the wall, and the password is in no file", async () => {
