@@ -3,8 +3,11 @@ import { FRAME_MS } from "../../../core/motion/capture.js";
 import type { Tab } from "../tab.js";
 import { type Camera, type Exposure, JPEG_QUALITY, type Shutter, startOfThisMinuteMs } from "./camera.js";
 
-/** Frames must come at rising times, so a further one at the same moment is this much later. */
-const NUDGE_MS = 0.001;
+/**
+ * Frames must come at rising times, so a further one at the same moment is this much later.
+ * Chromium rounds to microseconds, and never answers for a frame that rounds to the time of the last.
+ */
+const NUDGE_MS = 0.01;
 /** After this many tasks in a row, time moves on though more are queued. */
 const MOST_TASKS = 1000;
 const PUMP_EVERY_MS = 15;
