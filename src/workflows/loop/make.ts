@@ -17,10 +17,10 @@ import { excerpt } from "../../core/wording.js";
 import { redact } from "../../judges/secrets.js";
 import { readTextFile } from "../../media/text-file.js";
 import { toJson } from "../../records/atomic.js";
+import { runShell } from "../shell.js";
 import type { Critics } from "./critics.js";
 import { assertStillFixed, type Desk, RulesChanged } from "./desk.js";
 import { MOST_CHANGE_CHARS, objectionTo, SIDECAR } from "./round.js";
-import { runShell } from "./shell.js";
 import { placeFrame, storyboardOf } from "./storyboard.js";
 import { partsOf, submit } from "./submit.js";
 
@@ -130,6 +130,7 @@ async function makeIn(
     cwd: settings.cwd,
     env,
     timeoutSec: maker.makeTimeoutSec,
+    timeoutFlag: "--make-timeout",
     signal: job.signal,
   });
   const reply = await replyAt(request.replyPath).catch(async (error: unknown) => {

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SecondlookError, throwIfCancelled } from "../../core/errors.js";
 import type { Job } from "../../core/progress.js";
 import { shownUrl } from "../../media/browser/network.js";
-import { runShell } from "../loop/shell.js";
+import { runShell } from "../shell.js";
 import type { App, FlowPlan } from "./plan.js";
 import { serveFolder } from "./serve-folder.js";
 

@@ -27,6 +27,11 @@ const LEAST_STEP = { px: 4, opacity: 0.06 };
 /** Of the screen. A ticking counter is smaller. */
 const LEAST_PICTURE_SHARE = 0.01;
 
+/** On a canvas, what moves or grows changes the part beside the last. */
+function isSamePlace(a: Tread, b: Tread): boolean {
+  return sharedShare(a.box, b.box) > 0.5 || (a.name === b.name && /^canvas\b/.test(a.name));
+}
+
 function staircasesOf(footage: Footage, what: Staircase["what"], treads: readonly Tread[]): Staircase[] {
   const atMs = ({ index }: Tread) => footage.frames[index]?.atMs ?? 0;
   const isNext = (a: Tread, b: Tread) =>
@@ -34,7 +39,7 @@ function staircasesOf(footage: Footage, what: Staircase["what"], treads: readonl
     b.isJump &&
     b.index - a.index > 1 &&
     atMs(b) - atMs(a) <= MOST_GAP_MS &&
-    (what !== "picture" || sharedShare(a.box, b.box) > 0.5);
+    (what !== "picture" || isSamePlace(a, b));
   return groupNeighbours(treads, isNext).flatMap((jumps) => {
     // The element's numbers may jump while nothing on the screen does.
     const shown = jumps.filter(({ index, box }) => footage.isAbrupt(index, box, 1.4));

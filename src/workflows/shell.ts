@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { stripVTControlCharacters } from "node:util";
-import { messageOf, throwIfCancelled } from "../../core/errors.js";
+import { messageOf, throwIfCancelled } from "../core/errors.js";
 
 const IS_WINDOWS = process.platform === "win32";
 const TAIL_CHARS = 2000;
@@ -13,6 +13,8 @@ export interface ShellOptions {
   cwd: string;
   env: NodeJS.ProcessEnv;
   timeoutSec: number;
+  /** Named when time runs out. */
+  timeoutFlag?: string;
   signal?: AbortSignal;
 }
 
@@ -34,7 +36,7 @@ function stop(child: ChildProcess): void {
 
 /** Runs the user's command, and ends all that it started. Gives why it failed, if it did. */
 export async function runShell(command: string, options: ShellOptions): Promise<string | undefined> {
-  const { timeoutSec, signal } = options;
+  const { timeoutSec, timeoutFlag, signal } = options;
   throwIfCancelled(signal);
   const child = start(command, options);
   let [tail, failure] = ["", undefined as string | undefined];
@@ -45,7 +47,7 @@ export async function runShell(command: string, options: ShellOptions): Promise<
   const end = () => stop(child);
   const timers = [
     setTimeout(() => {
-      failure = `was stopped after ${timeoutSec} s (--make-timeout)`;
+      failure = `was stopped after ${timeoutSec} s${timeoutFlag ? ` (${timeoutFlag})` : ""}`;
       end();
     }, timeoutSec * 1000),
   ];
