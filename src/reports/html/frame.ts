@@ -66,6 +66,12 @@ export function boxedFindings({ findings }: Review): (Finding & { box: Box })[] 
   return findings.flatMap((finding) => (finding.box ? { ...finding, box: finding.box } : []));
 }
 
+/** A tag stands on its box. A low box at the top would be hidden by it, so there it hangs below. */
+function tagFootOf({ y, height }: Box, { heightPx }: Size): string {
+  const hasNoRoom = Math.max(y, height) < TAG_REACH.y * heightPx;
+  return hasNoRoom ? `calc(${percent(y + height, heightPx)} + var(--high))` : percent(y, heightPx);
+}
+
 /** Each finding's box and its numbered tag. With `isLinked`, a tag leads to the finding's card. */
 export function boxesOn(review: Review, { isLinked }: { isLinked: boolean }): Content {
   const size = sizeOf(review.facts);
@@ -77,9 +83,9 @@ export function boxesOn(review: Review, { isLinked }: { isLinked: boolean }): Co
     const { id, box, check } = finding;
     // Tags that would cover each other line up beside the first of them.
     const neighbours = findings.filter((other) => areNear(box, other.box));
-    const { x, y } = (neighbours[0] ?? finding).box;
+    const first = (neighbours[0] ?? finding).box;
     const before = neighbours.filter((other) => findings.indexOf(other) < index).length;
-    const at = `--x:${percent(x, size.widthPx)};--y:${percent(y, size.heightPx)};--before:${before};--of:${neighbours.length}`;
+    const at = `--x:${percent(first.x, size.widthPx)};--y:${tagFootOf(first, size)};--before:${before};--of:${neighbours.length}`;
     const tag = isLinked
       ? html`<a class="tag" style="${at}" href="#${anchorOf(finding)}" data-finding="${anchorOf(finding)}" aria-label="${id}: ${check}">${id}</a>`
       : html`<span class="tag" style="${at}" aria-hidden="true">${id}</span>`;

@@ -31,20 +31,20 @@ export function changeBoxOf(before: Small, after: Small, size: Size): Box | unde
   return blocks.length > 0 ? unionOf(blocks) : undefined;
 }
 
-/** Small layers, which draw several times faster than one of the picture's size. */
+const fontPxFor = ({ width }: Size) => Math.round(Math.max(15, width / 55));
+/** The label has a band of its own above the picture. On the picture it would hide a logo, or a spinner. */
+const bandPxFor = (cell: Size) => Math.round(1.6 * fontPxFor(cell));
+
+/** Small layers, which draw several times faster than one of the picture's size. `corner` is the band's. */
 function layersOf({ chip, box }: Marked, from: Size, to: Size, corner = { left: 0, top: 0 }) {
-  const fontPx = Math.round(Math.max(15, to.width / 55));
-  const chipSize = {
-    width: Math.min(to.width, Math.round((chip.length * 0.62 + 1) * fontPx)),
-    height: Math.round(1.6 * fontPx),
-  };
+  const [fontPx, bandPx] = [fontPxFor(to), bandPxFor(to)];
   const label = `<rect width="100%" height="100%" fill="${INK.ground}"/>${svgText(chip, fontPx / 2, 1.15 * fontPx, `font-size="${fontPx}"`)}`;
   const sides = (box ? sidesOf(box, to.width / from.width, to) : []).map(({ x, y, width, height }) => ({
     input: { create: { width, height, channels: 3 as const, background: INK.mark } },
     left: corner.left + x,
-    top: corner.top + y,
+    top: corner.top + bandPx + y,
   }));
-  return [...sides, { input: svgOf(chipSize, label), ...corner }];
+  return [...sides, { input: svgOf({ width: to.width, height: bandPx }, label), ...corner }];
 }
 
 function sidesOf(box: Box, scale: number, frame: Size): Box[] {
@@ -65,6 +65,7 @@ export async function drawMarked(marked: Marked, size: Size): Promise<Buffer> {
   const sharp = await loadSharp();
   return sharp(marked.picture)
     .resize({ ...size, fit: "fill" })
+    .extend({ top: bandPxFor(size) })
     .composite(layersOf(marked, size, size))
     .jpeg({ quality: FRAME_QUALITY, optimiseCoding: false })
     .toBuffer();
@@ -75,10 +76,11 @@ export async function drawGrid(cells: readonly Marked[], size: Size): Promise<Bu
   const { cellPx, gapPx } = GRID;
   const cell = { width: cellPx, height: Math.round((cellPx * size.height) / size.width) };
   const columns = Math.min(GRID.columns, cells.length);
+  const rowPx = bandPxFor(cell) + cell.height + gapPx;
   const layers = cells.map(async (marked, at) => {
     const corner = {
       left: (at % columns) * (cell.width + gapPx),
-      top: Math.floor(at / columns) * (cell.height + gapPx),
+      top: Math.floor(at / columns) * rowPx,
     };
     const input = await sharp(marked.picture)
       .resize({ ...cell, fit: "fill" })
@@ -86,13 +88,13 @@ export async function drawGrid(cells: readonly Marked[], size: Size): Promise<Bu
       .raw()
       .toBuffer();
     return [
-      { input, raw: { ...cell, channels: 3 as const }, ...corner },
+      { input, raw: { ...cell, channels: 3 as const }, left: corner.left, top: corner.top + bandPxFor(cell) },
       ...layersOf(marked, size, cell, corner),
     ];
   });
   const [width, height] = [
     columns * (cell.width + gapPx) - gapPx,
-    Math.ceil(cells.length / columns) * (cell.height + gapPx) - gapPx,
+    Math.ceil(cells.length / columns) * rowPx - gapPx,
   ];
   return sharp({ create: { width, height, channels: 3, background: INK.rule } })
     .composite((await Promise.all(layers)).flat())
