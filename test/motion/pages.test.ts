@@ -28,6 +28,13 @@ const SOUND: Record<string, Case> = {
       "#card { transition: opacity .15s }",
     ),
   ],
+  "focus-ring-after": [
+    page(
+      `<h2 id="title" tabindex="-1">Herons</h2>${FADER}`,
+      `${FADE_IN} setTimeout(() => title.focus(), 420)`,
+      "h2:focus { outline: 2px dashed; outline-offset: 6px }",
+    ),
+  ],
   "work-in-chunks": [
     page(
       FADER,

@@ -13,6 +13,8 @@ export interface DataFile {
 }
 
 const MAX_BYTES = 1e6;
+/** Editors allow these in JSON. No JSON string spans lines, so none can hold one. */
+const COMMENT_LINE = /(?<=^|[\r\n])[ \t]*\/\/[^\r\n]*/g;
 
 /** `whole` names the top of the file, for a fault that has no key. */
 export function errorsIn(placeOf: DataFile["placeOf"], whole: string): ErrorAt {
@@ -29,7 +31,10 @@ export async function readDataFile(path: string, what: string, maxBytes = MAX_BY
   const { text, sha256 } = await readTextFile(path, what, maxBytes);
   const { parseDocument, LineCounter, isNode } = await import("yaml");
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  const document = parseDocument(/\.jsonc?$/i.test(path) ? text.replace(COMMENT_LINE, "") : text, {
+    lineCounter,
+    prettyErrors: false,
+  });
   const placeAt = (offset: number) => `${path}, line ${lineCounter.linePos(offset).line}`;
   const unreadable = (place: string, problem: string) =>
     new SecondlookError("bad-config", `${place}: ${problem}.`, "Mend the YAML or JSON there.");

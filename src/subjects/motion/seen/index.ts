@@ -2,6 +2,7 @@ import type { Scene } from "../../../core/motion/scene.js";
 import { areaOf, sharedShare } from "../../../media/text/boxes.js";
 import type { Footage } from "../footage.js";
 import { type Flash, flashesIn } from "./flashes.js";
+import { focusRingsIn } from "./focus-rings.js";
 import { type FontSwap, fontSwapsIn } from "./font-swaps.js";
 import { type Jump, jumpsIn, SHIFT_SCORE_LIMIT } from "./jumps.js";
 import { type LoaderCycle, loaderCyclesOf } from "./loader-cycles.js";
@@ -44,6 +45,7 @@ export function seenIn(footage: Footage, scene: Scene): Seen {
   const steps = staircases.flatMap(({ indexes }) => indexes);
   const fontSwaps = fontSwapsIn(footage);
   const scrollJumps = scrollJumpsIn(footage);
+  const rings = focusRingsIn(footage);
   const jumps = jumpsIn(footage);
   const felt = jumps.filter(({ value }) => value > SHIFT_SCORE_LIMIT);
   const pops = popsIn(footage).filter((pop) => {
@@ -53,9 +55,9 @@ export function seenIn(footage: Footage, scene: Scene): Seen {
       isAlike,
     );
     // What a shift brings in the frame of the input is weighed apart from the shift.
-    return !covers([...others, ...scrollJumps, ...(pop.from > 2 ? felt : [])], pop.from);
+    return !covers([...others, ...scrollJumps, ...rings, ...(pop.from > 2 ? felt : [])], pop.from);
   });
-  const mishaps = [...flashing, ...felt, ...fontSwaps, ...pops, ...scrollJumps].filter(
+  const mishaps = [...flashing, ...felt, ...fontSwaps, ...pops, ...scrollJumps, ...rings].filter(
     ({ from }) => !steps.includes(from),
   );
   return {

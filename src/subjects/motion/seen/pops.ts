@@ -25,7 +25,7 @@ function candidatesIn(
       (event === "filled" && opacity >= LEAST_OPACITY) || (event && opacityStep >= LEAST_OPACITY),
   );
   if (changes.length > 0 || index <= 2) return arrivals;
-  // A background picture, or a drawing on a canvas. Right after the input it would be a focus ring.
+  // A background picture, or a drawing on a canvas. Right after the input it would be a button's pressed look.
   const box = footage.changedBox(index);
   const hasGained = box && footage.detailIn(index, box) >= DETAIL_GAIN * footage.detailIn(index - 1, box);
   return hasGained ? [{ box, name: nameAt(frame, box), opacity: 1 }] : [];
