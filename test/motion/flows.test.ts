@@ -50,6 +50,9 @@ describe("reading a flow", () => {
   test("JSON and YAML, as people save them, give one plan", async () => {
     const json = JSON.stringify({ ...flowOf({ note: "kept" }), comment: "née" }, null, "\t");
     const plan = await planned(json, {}, "Flöw one.JSON");
+    expect(await planned(`// Run before a release\n${json}`, {}, "flow.json")).toMatchObject({
+      transitions: plan.transitions,
+    });
     expect(plan.transitions).toMatchObject([
       { url: "http://localhost:9/shop/cart", trigger: "click #open", latencyMs: 400 },
     ]);

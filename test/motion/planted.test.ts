@@ -134,6 +134,12 @@ describe("what is written", () => {
     expect(await cornerOf(peak.file)).toBeLessThan(60);
   });
 
+  test("a loader is in the filmstrip", () => {
+    expect(jsonIn(batch.dir, "loader/filmstrip.json").selected).toContainEqual(
+      expect.objectContaining({ elapsedMs: 16, reason: "onset" }),
+    );
+  });
+
   test("the result fits the shipped schema", () => {
     const schema = JSON.parse(
       readFileSync(new URL("../../dist/schemas/batch.schema.json", import.meta.url), "utf8"),

@@ -31,7 +31,11 @@ export async function filmstripOf({ capture, footage, seen }: Take, { pictures }
   const { frames, viewport } = capture;
   const curve = curveOf(footage);
   const flagged = [...seen.flashes, ...seen.jumps, ...seen.pops, ...seen.fontSwaps].map(({ from }) => from);
-  const { choices, spikes, spreads } = selectFrames(curve, flagged);
+  const { choices, spikes, spreads } = selectFrames(
+    curve,
+    flagged,
+    seen.loaders.find(({ from }) => from > 0)?.from,
+  );
   const frameAt = (index: number) => frames[Math.min(index, frames.length - 1)] ?? { atMs: 0, picture: "" };
   const marked = (index: number, chip: string, isBoxed: boolean): Marked => ({
     picture: pictures.get(frameAt(index).picture) ?? new Uint8Array(),

@@ -29,8 +29,15 @@ export interface Selection {
   spreads: Record<"diff" | "mse", Spread>;
 }
 
-/** `flagged` are frames that a measurement points to. They count as spikes, however little the hash saw. */
-export function selectFrames(curve: readonly CurvePoint[], flagged: readonly number[]): Selection {
+/**
+ * `flagged` are frames that a measurement points to. They count as spikes, however little the hash saw.
+ * `loaderIndex` is a frame with a loader, which the curve does not show, as loaders are masked.
+ */
+export function selectFrames(
+  curve: readonly CurvePoint[],
+  flagged: readonly number[],
+  loaderIndex?: number,
+): Selection {
   const spreads = { diff: spreadOf(curve, "diff"), mse: spreadOf(curve, "mse") };
   const strength = (it: CurvePoint) =>
     Math.max(it.diff / spreads.diff.threshold, it.mse / spreads.mse.threshold) +
@@ -51,6 +58,10 @@ export function selectFrames(curve: readonly CurvePoint[], flagged: readonly num
   const [strongest] = spikes;
   choose(strongest?.peak, "peak");
   choose(curve.at(-1), "after");
+  choose(
+    curve.find(({ index }) => index === loaderIndex),
+    "onset",
+  );
   for (const { peak } of spikes) choose(peak, "peak");
   for (const spike of spikes) {
     choose(beside(spike.start, -1), "before");
