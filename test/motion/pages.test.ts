@@ -10,6 +10,9 @@ const SPINNER =
   ".spinner { width: 30px; height: 30px; border: 4px solid; border-top-color: red; animation: turn 1s infinite } @keyframes turn { to { rotate: 1turn } }";
 const ADD_SPINNER = `document.body.insertAdjacentHTML("beforeend", '<div class="spinner"></div>')`;
 const BANNER = '<div id="banner" style="display:none;height:60px;background:gold">News</div>';
+const DRAWER = `<div id="drawer" style="position:fixed;top:60px;left:0;width:200px;height:300px;background:navy;translate:-200px"></div>`;
+const slide = (more: string) =>
+  `drawer.animate({ translate: ["-200px", "400px"] }, { duration: 300, easing: "ease-out", ${more} })`;
 const lasting = (least: number, most: number, more = {}) => ({
   rubric: { expectedDurationMs: [least, most], ...more },
 });
@@ -34,6 +37,13 @@ const SOUND: Record<string, Case> = {
       `${FADE_IN} setTimeout(() => title.focus(), 420)`,
       "h2:focus { outline: 2px dashed; outline-offset: 6px }",
     ),
+  ],
+  "fast-slide": [
+    page(DRAWER.replace("width:200px", "width:90px").replace("-200px", "-90px"), slide('fill: "forwards"')),
+  ],
+  "words-stream-in": [
+    page('<p id="out">So</p>', 'for (let i = 0; i < 6; i++) setTimeout(() => out.append(" far"), 80 * i)'),
+    lasting(370, 410, { easing: "word by word" }),
   ],
   "work-in-chunks": [
     page(
@@ -118,6 +128,33 @@ const FAULTY: Record<string, [check: string, ...Case]> = {
       'for (let i = 1; i < 5; i++) setTimeout(() => board.getContext("2d").fillRect(0, 0, 400, 50 * i), 80 * i)',
     ),
   ],
+  "snaps-back": ["stepped", page(DRAWER, slide(""))],
+  "dialog-over-a-fading-backdrop": [
+    "pop-in",
+    page(
+      `<dialog id="box" style="width:200px">${LINES}</dialog>`,
+      "box.showModal()",
+      "::backdrop { background: #0009; animation: dim .3s } @keyframes dim { from { opacity: 0 } }",
+    ),
+  ],
+  "long-glare": [
+    "flash",
+    page(
+      FADER,
+      `${FADE_IN} setTimeout(() => document.body.style.background = "white", 340); setTimeout(() => document.body.style.background = "", 600)`,
+      "body { background: black }",
+    ),
+    { budgetMs: 700 },
+  ],
+  "unnamed-spinner": [
+    "loader",
+    page(
+      FADER,
+      `${FADE_IN} ${ADD_SPINNER}; setTimeout(() => document.body.lastChild.remove(), 100)`,
+      SPINNER,
+    ).replaceAll("spinner", "animate-spin"),
+  ],
+  "handler-throws": ["page-error", page(FADER, `${FADE_IN} render()`)],
   "picture-arrives-late": [
     "pop-in",
     page(`${FADER}<img id="photo" width="240" height="130">`, `${FADE_IN} photo.src = "/photo.png"`),

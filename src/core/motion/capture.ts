@@ -135,5 +135,7 @@ export interface Capture {
   /** Where the page asks for `prefers-reduced-motion`. Only an audit looks. */
   reducedMotionSources: { source: string; isReferenced: boolean }[];
   readback: ReadbackResult | null;
+  /** Uncaught, after the trigger. `source` is the script, line and column. */
+  errors: { atMs: number; name: string; message: string; source: string | null }[];
   warnings: string[];
 }

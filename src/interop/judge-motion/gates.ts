@@ -27,6 +27,7 @@ const GATES: readonly [name: string, check: string, ...signals: string[]][] = [
   ["pop-in", "pop-in"],
   ["font-swap", "font-swap"],
   ["long-task", "long-task", "longTasks"],
+  ["page-error", "page-error"],
   ["read-back", "read-back", "readback"],
 ];
 

@@ -44,6 +44,25 @@ async function frameBefore(stage: Stage): Promise<{ sample: Sample; picture: Buf
   );
 }
 
+/** What the page throws from now on. */
+function watchErrors(stage: Stage): Capture["errors"] {
+  const errors: Capture["errors"] = [];
+  stage.tab.page.on("pageerror", ({ name, message, stack }) => {
+    if (errors.length >= MOST_WARNINGS) return;
+    const source = stack?.match(/\n\s*at .*?(https?:\/\/[^\s)]+)/)?.[1];
+    errors.push({
+      atMs: stage.camera.nowMs - stage.zeroMs,
+      name,
+      message: excerpt(message, 200),
+      source: source ? withoutQuery(source) : null,
+    });
+  });
+  return errors;
+}
+
+/** A query may hold a secret. The line and column stay. */
+const withoutQuery = (source: string) => source.replace(/(?<=\/\/)[^/@]*@|[?#].*?(?=(:\d+){2}$|$)/g, "");
+
 function watchWarnings({ tab: { page } }: Stage): string[] {
   const warnings: string[] = [];
   const warn = (text: string) =>
@@ -85,6 +104,7 @@ export function filmScene(
     const earlierRequests = network.requests.length;
 
     tab.doing = `running the transition (${describeStep(scene.trigger)})`;
+    const errors = watchErrors(stage);
     await act();
     await record(stage, reel, before.sample, idle.size > 0);
     const tasks = await endTiming();
@@ -108,7 +128,7 @@ export function filmScene(
       frames: reel.frames,
       idle: { pictures: [...idle.keys()], canvases },
       pictures: Object.fromEntries([...pictures].map(([path, bytes]) => [path, sha256Of(bytes)])),
-      ...{ tasks, requests, scrollByUrl, warnings },
+      ...{ tasks, requests, scrollByUrl, warnings, errors: [...errors] },
       text: [...new Set([textBefore, await tab.ask("visibleText")])].join("\n"),
       readback: scene.readback && !options.isAudit ? await readBack(stage, scene.readback) : null,
       reducedMotionSources: options.isAudit ? await reducedMotionSources(stage) : [],

@@ -65,5 +65,5 @@ export function auditOf(usual: Take, reduced: Take, maxFrameShare: number): Audi
   const moves = `${reduced.seen.span?.name} still changes over ${counts}`;
   return isReferenced
     ? audit("FAIL", `The page asks for prefers-reduced-motion, but ${moves}.`)
-    : audit("GAP", `No style sheet or script asks for prefers-reduced-motion, and ${moves}.`);
+    : audit("GAP", `GAP: no style sheet or script asks for prefers-reduced-motion, and ${moves}.`);
 }

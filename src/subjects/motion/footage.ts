@@ -158,6 +158,13 @@ export class Footage {
     return this.share(this.detailAt(index), box);
   }
 
+  /** The edges and text that one frame has and an earlier one lacked. Dimming the page adds none. */
+  gainBetween(from: number, to: number, box = this.whole): number {
+    const [was, is] = [this.detailAt(from), this.detailAt(to)];
+    const levels = is.levels.map((level, at) => Math.max(0, level - (was.levels[at] ?? 0)));
+    return this.share(this.masked({ ...is, levels }, from, to), box);
+  }
+
   /** Around the edges and text that vanished in this frame. */
   vanishedBox(index: number): Box | undefined {
     const step = this.stepAt(index);

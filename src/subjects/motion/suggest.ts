@@ -29,7 +29,8 @@ function easingOf({ capture, seen }: Take): string {
     tracks.set(name, track);
   }
   const told = [...tracks].flatMap(([name, { moves, fades }]) => {
-    const fadesBy = fades.reduce((a, b) => a + b, 0);
+    // By the count of steps, as a fade in may begin with a cut to nothing.
+    const fadesBy = fades.reduce((sum, step) => sum + Math.sign(step), 0);
     const verbs = [
       moves.length >= LEAST_EASED_FRAMES && "slides or grows",
       fades.length >= LEAST_EASED_FRAMES && `fades ${fadesBy < 0 ? "out" : "in"}`,

@@ -39,7 +39,8 @@ function kindOf({ value, errorAt }: Written<WrittenStep>): Kind {
     );
   const [kind = hasText ? "type" : value.selector ? "click" : undefined] = kinds;
   if (kind) return kind;
-  throw errorAt([], "it does not say what to do", `Write it as { click: "#open" }. ${SEE_DOCS}`);
+  const meant = didYouMean(Object.keys(value)[0] ?? "", STEP_KINDS);
+  throw errorAt([], "it does not say what to do", `${meant}Write it as { click: "#open" }. ${SEE_DOCS}`);
 }
 
 /** `resolveUrl` makes an address absolute. */

@@ -7,6 +7,7 @@ import { injection } from "./injection.js";
 import { layoutShift } from "./layout-shift.js";
 import { loader } from "./loader.js";
 import { longTask } from "./long-task.js";
+import { pageError } from "./page-error.js";
 import { popIn } from "./pop-in.js";
 import { readBack } from "./read-back.js";
 import { reducedMotion } from "./reduced-motion.js";
@@ -24,6 +25,7 @@ export const MOTION_CHECKS: readonly MotionCheck[] = [
   popIn,
   fontSwap,
   longTask,
+  pageError,
   reducedMotion,
   readBack,
   injection,

@@ -12,7 +12,7 @@ export const reducedMotion = defineMotionCheck({
     const { span, flashes } = reduced.seen;
     if (verdict === "UNSEEN") return { notJudged: reason };
     const hint =
-      "Under @media (prefers-reduced-motion: reduce), or matchMedia in a script, swap at once or only fade.";
+      "Under @media (prefers-reduced-motion: reduce), or matchMedia in a script, swap at once, or put a fade in place of movement.";
     const place = placed(reduced.capture, flashes[0] ?? span ?? { from: 1, to: 1 });
     return [
       { severity: verdict === "FAIL" ? "major" : "minor", ...place, message: reason, fix: inSource(hint) },

@@ -30,7 +30,9 @@ export const GRID_PATH = "filmstrip/grid.jpg";
 export async function filmstripOf({ capture, footage, seen }: Take, { pictures }: Film): Promise<Filmstrip> {
   const { frames, viewport } = capture;
   const curve = curveOf(footage);
-  const flagged = [...seen.flashes, ...seen.jumps, ...seen.pops, ...seen.fontSwaps].map(({ from }) => from);
+  const flagged = [...seen.flashes, ...seen.jumps, ...seen.lurches, ...seen.pops, ...seen.fontSwaps].map(
+    ({ from }) => from,
+  );
   const { choices, spikes, spreads } = selectFrames(
     curve,
     flagged,

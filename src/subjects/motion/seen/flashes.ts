@@ -1,5 +1,7 @@
 // Three ways to see a flash. A fade through a blank, and a cut to one that then fades in, are none.
 import type { Box } from "../../../core/finding.js";
+import type { Change } from "../../../core/motion/capture.js";
+import { areaOf, sharedShare } from "../../../media/text/boxes.js";
 import type { Footage } from "../footage.js";
 import type { LoaderCycle } from "./loader-cycles.js";
 import { culpritOf, nameAt, type Sighting } from "./sighting.js";
@@ -19,6 +21,8 @@ const BLANK_DETAIL = 0.3;
 const LEAST_PRESENCE = 0.12;
 /** About a tenth of a second. What stays longer was meant to be seen. */
 const MOST_STRAY_FRAMES = 7;
+/** A dark page that turns white, or the reverse, is a flash for up to a second. */
+const GLARE = { leastChange: 0.3, mostFrames: 62 };
 const LEAST_GAP_FRAMES = 12;
 const LEAST_BLINK_OPACITY = 0.25;
 /** In levels of 255, over the box: a pale wash is no flash. */
@@ -58,6 +62,18 @@ function blankFrom(footage: Footage, from: number): Unnamed | undefined {
   return { kind: isCutFrom ? "blank" : "gap", from, to: back - 1, box };
 }
 
+/** Something fast that crosses a place is there for a few frames too, but it moves in every one. */
+function isPassedThrough(footage: Footage, from: number, back: number, box: Box): boolean {
+  const [first, ...rest] = footage.frames
+    .slice(from, back + 1)
+    .map(({ sample }) => sample.changes.filter(({ movedPx }) => movedPx >= 1));
+  const fills = (it: Change) => sharedShare(it.box, box) > 0.5 && areaOf(it.box) > areaOf(box) / 2;
+  return (
+    rest.length >= 2 &&
+    Boolean(first?.some((it) => fills(it) && rest.every((moves) => moves.some(({ id }) => id === it.id))))
+  );
+}
+
 /** A picture that is cut to and from, between two that are alike. */
 function strayFrom(footage: Footage, from: number): Unnamed | undefined {
   const box = footage.changedBox(from);
@@ -68,10 +84,11 @@ function strayFrom(footage: Footage, from: number): Unnamed | undefined {
     into < CUT * footage.changeAt(from - 1, box)
   )
     return undefined;
-  for (let back = from + 1; back <= from + MOST_STRAY_FRAMES && back < footage.frames.length; back++) {
+  const mostFrames = into >= GLARE.leastChange ? GLARE.mostFrames : MOST_STRAY_FRAMES;
+  for (let back = from + 1; back <= from + mostFrames && back < footage.frames.length; back++) {
     const cut = Math.min(into, footage.changeAt(back, box));
     if (cut < into / 2 || cut < CUT * footage.changeAt(back + 1, box)) continue;
-    if (cut >= CUT * footage.changeBetween(from - 1, back, box))
+    if (cut >= CUT * footage.changeBetween(from - 1, back, box) && !isPassedThrough(footage, from, back, box))
       return { kind: "stray", from, to: back - 1, box };
   }
   return undefined;

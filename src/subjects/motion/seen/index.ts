@@ -2,10 +2,11 @@ import type { Scene } from "../../../core/motion/scene.js";
 import { areaOf, sharedShare } from "../../../media/text/boxes.js";
 import type { Footage } from "../footage.js";
 import { type Flash, flashesIn } from "./flashes.js";
-import { focusRingsIn } from "./focus-rings.js";
 import { type FontSwap, fontSwapsIn } from "./font-swaps.js";
+import { highlightsIn } from "./highlights.js";
 import { type Jump, jumpsIn, SHIFT_SCORE_LIMIT } from "./jumps.js";
 import { type LoaderCycle, loaderCyclesOf } from "./loader-cycles.js";
+import { type Lurch, lurchesIn } from "./lurches.js";
 import { type Pop, popsIn } from "./pops.js";
 import { covers, type Sighting } from "./sighting.js";
 import { type MotionSpan, spanOf } from "./span.js";
@@ -16,6 +17,7 @@ export interface Seen {
   loaders: LoaderCycle[];
   flashes: Flash[];
   staircases: Staircase[];
+  lurches: Lurch[];
   jumps: Jump[];
   fontSwaps: FontSwap[];
   pops: Pop[];
@@ -45,25 +47,29 @@ export function seenIn(footage: Footage, scene: Scene): Seen {
   const steps = staircases.flatMap(({ indexes }) => indexes);
   const fontSwaps = fontSwapsIn(footage);
   const scrollJumps = scrollJumpsIn(footage);
-  const rings = focusRingsIn(footage);
+  const highlights = highlightsIn(footage);
   const jumps = jumpsIn(footage);
   const felt = jumps.filter(({ value }) => value > SHIFT_SCORE_LIMIT);
+  const lurches = lurchesIn(footage).filter(
+    ({ from }) => !covers([...flashing, ...staircases, ...felt, ...scrollJumps], from),
+  );
   const pops = popsIn(footage).filter((pop) => {
     const isAlike = ({ box }: Sighting) =>
       sharedShare(box, pop.box) > 0.5 && areaOf(box) > areaOf(pop.box) / 4;
     const others = [...flashing.filter(({ kind }) => kind !== "gap"), ...fontSwaps, ...staircases].filter(
       isAlike,
     );
-    // What a shift brings in the frame of the input is weighed apart from the shift.
-    return !covers([...others, ...scrollJumps, ...rings, ...(pop.from > 2 ? felt : [])], pop.from);
+    // What a shift bhighlights in the frame of the input is weighed apart from the shift.
+    return !covers([...others, ...scrollJumps, ...highlights, ...(pop.from > 2 ? felt : [])], pop.from);
   });
-  const mishaps = [...flashing, ...felt, ...fontSwaps, ...pops, ...scrollJumps, ...rings].filter(
+  const mishaps = [...flashing, ...felt, ...fontSwaps, ...pops, ...scrollJumps, ...highlights].filter(
     ({ from }) => !steps.includes(from),
   );
   return {
     loaders,
     flashes,
     staircases,
+    lurches,
     jumps,
     fontSwaps,
     pops,

@@ -25,6 +25,8 @@ const MOST_GAP_FRAMES = 3;
 const LEAST_MOTION_FRAMES = 3;
 /** Of the screen. A lone, later change that is smaller is a clock or a badge. */
 const LEAST_LATE_SHARE = 0.005;
+/** Small changes that follow each other closely are one motion, as when a number counts up or words stream in. */
+const SERIES = { leastChanges: 3, mostGapFrames: 16 };
 /** An easing's end may be too faint to see for this share of its length. */
 const UNSEEN_TAIL = 0.35;
 const UNFINISHED_MS = 250;
@@ -65,7 +67,10 @@ export function spanOf(footage: Footage, { loaders, steps, mishaps }: Context): 
   const own = burstsOf(changed.filter((it) => isOwn(it) || loaderFrames.includes(it))).filter(isNoticed);
   // Where nothing is animated, whatever appears is the transition.
   const bursts = own.some(isMotion) ? own : burstsOf(changed).filter(isNoticed);
-  const counted = bursts.filter((burst, at) => at === 0 || isMotion(burst) || isLarge(burst));
+  const counts = (burst: number[]) => burst === bursts[0] || isMotion(burst) || isLarge(burst);
+  const counted = groupNeighbours(bursts, (a, b) => b[0] - lastOf(a) <= SERIES.mostGapFrames).flatMap(
+    (series) => (series.length >= SERIES.leastChanges ? series : series.filter(counts)),
+  );
   const [first, final] = [counted[0], counted.at(-1)];
   if (!first || !final) return undefined;
 

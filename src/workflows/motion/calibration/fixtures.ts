@@ -9,7 +9,7 @@ export const LATE = "janky-late";
 export const SHUFFLED = "janky-shuffled";
 export const CALIBRATION_CALLS = 3;
 
-/** Each is the name of the check that must find it. Together they prove every check but the audit. */
+/** Each is the name of the check that must find it. */
 export const PLANTED: Readonly<Record<string, readonly string[]>> = {
   [JANKY]: ["flash", "loader", "stepped", "duration", "layout-shift", "focus"],
   [LATE]: ["long-task", "pop-in", "font-swap", "scroll"],
