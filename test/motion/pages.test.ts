@@ -94,6 +94,10 @@ const SOUND: Record<string, Case> = {
     page(`${TALL}${FADER}${TALL}<script>onscroll = () => { ${FADE_IN} }</script>`),
     { trigger: { scroll: 800 }, ...lasting(250, 500) },
   ],
+  "form-that-loads-a-page": [
+    page('<form action="/second" method="post"><button id="send">Send</button></form>'),
+    { trigger: { click: "#send" }, ...instant },
+  ],
   navigate: [page(LINES), { trigger: { navigate: "/second" }, ...instant }],
   back: [
     page(`${TALL}<a href="/second">Next</a>${LINES}`),

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, SecondlookError } from "../../core/errors.js";
 import { deferred } from "../../core/promises.js";
 import { shownUrl } from "./network.js";
@@ -15,6 +16,9 @@ const CAUSES: Readonly<Record<string, string>> = {
   ABORTED: "it is a download, or has no content",
 };
 
+/** In real time. */
+const FORM_START_MS = 1500;
+
 export function unreachable(url: string, why: string): SecondlookError {
   const cause = CAUSES[why.replace("net::ERR_", "")];
   return new SecondlookError(
@@ -30,6 +34,8 @@ export class Navigation {
   landed = { askedUrl: "about:blank", url: "about:blank", status: 0, wasRedirected: false };
   private frameId = "";
   private underWay: ReturnType<typeof deferred<void>> | undefined;
+  /** A form is sent by a later task, which runs only once time moves on. */
+  private isFormQueued = false;
   private failure: SecondlookError | undefined;
   private documents = new Map<string, string>();
 
@@ -40,9 +46,10 @@ export class Navigation {
     this.frameId = (await send("Page.getFrameTree")).frameTree.frame.id;
     const onMain = (act: () => void) => (event: { frameId: string }) =>
       event.frameId === this.frameId && act();
-    cdp.on("Page.frameRequestedNavigation", ({ frameId, disposition, url }) => {
-      if (frameId === this.frameId && disposition === "currentTab" && /^(https?|file):/.test(url))
-        this.expect();
+    cdp.on("Page.frameRequestedNavigation", ({ frameId, disposition, url, reason }) => {
+      if (frameId !== this.frameId || disposition !== "currentTab" || !/^(https?|file):/.test(url)) return;
+      if (reason.startsWith("formSubmission")) this.isFormQueued = true;
+      else this.expect();
     });
     cdp.on("Page.frameNavigated", ({ frame }) => frame.id === this.frameId && this.arrive());
     cdp.on("Page.navigatedWithinDocument", onMain(this.arrive));
@@ -50,6 +57,7 @@ export class Navigation {
     cdp.on("Network.requestWillBeSent", ({ type, frameId, requestId, request, redirectResponse }) => {
       if (type !== "Document" || frameId !== this.frameId) return;
       this.documents.set(requestId, request.url);
+      if (this.isFormQueued) this.expect();
       const askedUrl = redirectResponse ? this.landed.askedUrl : request.url;
       this.landed = { askedUrl, url: request.url, status: 0, wasRedirected: redirectResponse !== undefined };
     });
@@ -70,9 +78,20 @@ export class Navigation {
   }
 
   private readonly arrive = (): void => {
+    this.isFormQueued = false;
     this.underWay?.resolve();
     this.underWay = undefined;
   };
+
+  /** Moves time on. A form that was queued by then is under way after it, unless the page has stopped it. */
+  async withQueuedForm(advance: () => Promise<void>): Promise<void> {
+    const wasQueued = this.isFormQueued;
+    await advance();
+    if (!wasQueued) return;
+    const untilMs = performance.now() + FORM_START_MS;
+    while (this.isFormQueued && !this.underWay && performance.now() < untilMs) await this.tab.guard(sleep(2));
+    this.isFormQueued = false;
+  }
 
   /** A document takes no time on the page's clock: that waits until the server has answered. */
   async arrived(): Promise<boolean> {

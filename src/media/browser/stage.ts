@@ -104,7 +104,7 @@ export class Stage {
   /** Moves time on, and draws one frame. `shutterFor` is told whether the page has stirred. */
   async tick(ms: number, shutterFor: (hasStirred: boolean) => Shutter): Promise<Tick> {
     await this.navigation.arrived();
-    if (ms > 0) await this.camera.advance(ms);
+    if (ms > 0) await this.navigation.withQueuedForm(() => this.camera.advance(ms));
     const { hasNews, wantsFrame } = await this.drain();
     const hasStirred = hasNews || wantsFrame || Boolean(this.last?.animations.length);
     const shutter = shutterFor(hasStirred);
