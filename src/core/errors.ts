@@ -3,6 +3,7 @@ export type ErrorCode =
   | "unknown-check"
   | "unknown-platform"
   | "bad-config"
+  | "bad-checklist"
   | "bad-project"
   | "outside-project"
   | "not-found"

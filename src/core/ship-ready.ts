@@ -1,3 +1,4 @@
+import type { Approval } from "./approval/decision.js";
 import type { Finding } from "./finding.js";
 import type { JudgeRecord } from "./judge-record.js";
 import type { CheckResult, Verdict } from "./review.js";
@@ -9,6 +10,13 @@ export interface ShipCase {
   findings: readonly Finding[];
   checks: readonly CheckResult[];
   judges: readonly JudgeRecord[];
+  /** A person's standing decision on these bytes. */
+  approval?: Approval;
+}
+
+/** An approval stands in for a judge only if the person saw the work in its shipping form. */
+export function standsIn(approval: Approval | undefined): boolean {
+  return approval?.outcome === "approved" && approval.playedThrough !== false;
 }
 
 function idsWith(checks: readonly CheckResult[], status: CheckResult["status"]): string {
@@ -34,11 +42,21 @@ function judgingObstacles(judges: readonly JudgeRecord[], isStill: boolean): str
 }
 
 /** What stands between the work and shipping, each with its remedy. None means ship-ready. */
-export function obstaclesToShipping({ verdict, isStill, findings, checks, judges }: ShipCase): string[] {
+export function obstaclesToShipping({
+  verdict,
+  isStill,
+  findings,
+  checks,
+  judges,
+  approval,
+}: ShipCase): string[] {
   const obstacles: string[] = [];
   if (verdict !== "pass") obstacles.push(`The verdict is ${verdict}. Settle its cause and review again.`);
 
-  obstacles.push(...judgingObstacles(judges, isStill));
+  const isApproved = standsIn(approval);
+  if (approval?.outcome === "approved" && !isApproved)
+    obstacles.push(`${approval.by} approved it without playing it through. Play it, and approve it again.`);
+  else if (!isApproved) obstacles.push(...judgingObstacles(judges, isStill));
 
   const skipped = idsWith(checks, "skipped");
   if (skipped) obstacles.push(`Skipped: ${skipped}. Review again without --only or --skip.`);
@@ -46,7 +64,7 @@ export function obstaclesToShipping({ verdict, isStill, findings, checks, judges
   if (notJudged) obstacles.push(`Not judged: ${notJudged}. Each check's reason says how to settle it.`);
 
   const waived = findings.filter((finding) => finding.waived && finding.severity === "major");
-  if (waived.length > 0) {
+  if (waived.length > 0 && !isApproved) {
     const ids = waived.map((finding) => finding.id).join(", ");
     obstacles.push(`A major finding was waived (${ids}). Fix it, or have a person approve this file.`);
   }

@@ -38,6 +38,8 @@ export interface RunState {
   policy: unknown;
   state: unknown;
   files: ReadonlyMap<string, FileContent>;
+  /** Where the run lay when the review's inputs were recorded, if it may have moved since. */
+  formerDir?: string;
 }
 
 /** These show the latest step, and are replaced when one is added. Every other file is written once. */
@@ -45,7 +47,7 @@ export const VIEWS = ["timeline.json", "report.md", "report.html", "review.json"
 
 function stepOf(
   runDir: string,
-  { review, policy, state }: RunState,
+  { review, policy, state, formerDir }: RunState,
   files: ReadonlyMap<string, FileContent>,
   previous?: StoredStep,
 ): Step {
@@ -54,7 +56,7 @@ function stepOf(
   return {
     schema: "secondlook/step@1",
     previousSha256: previous?.sha256 ?? null,
-    runDir,
+    runDir: formerDir ?? runDir,
     policy,
     files: all,
     state,

@@ -39,7 +39,7 @@ export async function compare(path: string, sha256: string, signal?: AbortSignal
 }
 
 /** A project that was moved or copied with its runs is checked against its own files, not the originals. */
-async function locate(input: Input, step: Pick<Step, "runDir">, runDir: string): Promise<string> {
+export async function locate(input: Input, step: Pick<Step, "runDir">, runDir: string): Promise<string> {
   const moved = resolve(runDir, relative(step.runDir, input.path));
   return (await isFile(moved)) ? moved : input.path;
 }

@@ -1,4 +1,5 @@
 import { resolve, sep } from "node:path";
+import { byline } from "../../core/approval/decision.js";
 import { plural } from "../../core/wording.js";
 import { plainText } from "../../reports/terminal-text.js";
 import { type VerifyOptions, verify } from "../../workflows/runs.js";
@@ -16,10 +17,17 @@ const NEXT_STEPS: Readonly<Record<Problem["problem"], string>> = {
   "not-accepted": "Revise what is not accepted, and review the new round.",
 };
 
-function runLines({ ok, filesChecked, recordedVerdict, problems }: Verification): string[] {
+function runLines({ ok, filesChecked, recordedVerdict, problems, approvals = [] }: Verification): string[] {
+  const held = approvals
+    .filter(({ holds }) => holds)
+    .map(
+      ({ by, at, signer }) =>
+        `Approved by ${byline(by, at)}; ${signer ? `signed by ${signer}` : "no signature was checked"}.`,
+    );
   if (ok)
     return [
       `Verified: ${plural(filesChecked, "file")} match the records.${recordedVerdict ? ` The verdict was ${recordedVerdict}.` : ""}`,
+      ...new Set(held),
     ];
   return [
     "These records no longer describe the files:",

@@ -103,7 +103,7 @@ export async function atDesk(
     await assertUnchanged(folder, settings);
     try {
       const pause = await work({ folder, settings, selection, job, exhibits: new Map() });
-      return resultOf(folder, options.cwd, pause);
+      return await resultOf(folder, options.cwd, pause);
     } finally {
       await writeViews(folder);
     }

@@ -36,7 +36,7 @@ export async function verifyLoop(dir: string, options: LoopOptions = {}): Promis
   } catch (error) {
     return unreadable(dir, error);
   }
-  const loop = resultOf(folder, options.cwd);
+  const loop = await resultOf(folder, options.cwd);
   const kept = folder.steps.flatMap(({ step }) => Object.entries(step.files));
   const delivered = folder.history.items
     .flatMap(({ open, rounds }) => (open ?? rounds.at(-1))?.works ?? [])

@@ -9,6 +9,7 @@ import { renderLoopHtml } from "../../reports/html/loop/index.js";
 import { renderRound, roundFileOf } from "../../reports/loop/round.js";
 import { renderSummary } from "../../reports/loop/summary.js";
 import { shownFrom } from "../review/reopen.js";
+import { withLoopDecisions } from "./decisions.js";
 import type { LoopFolder } from "./folder.js";
 
 /** The folder that the loop was started in. A project that has moved takes it along. */
@@ -19,19 +20,20 @@ export function rootOf({ dir, fixed }: LoopFolder): string {
   return (isInside && isSamePlace) || !existsSync(fixed.cwd) ? moved : fixed.cwd;
 }
 
-export function resultOf(folder: LoopFolder, cwd: string | undefined, pause?: string): Loop {
+export function resultOf(folder: LoopFolder, cwd: string | undefined, pause?: string): Promise<Loop> {
   const last = folder.steps.at(-1);
-  return loopOf(folder.history, {
+  const loop = loopOf(folder.history, {
     dir: shownFrom(cwd, folder.dir),
     pathOf: (path) => shownFrom(cwd, resolve(folder.dir, path)),
     updatedAt: last?.step.at ?? "",
     stepSha256: last?.sha256 ?? "",
     pause,
   });
+  return withLoopDecisions(loop, folder, rootOf(folder));
 }
 
 export async function writeViews(folder: LoopFolder): Promise<void> {
-  const loop = resultOf(folder, rootOf(folder));
+  const loop = await resultOf(folder, rootOf(folder));
   const textOf = (name: string) => readFile(join(folder.dir, name)).then(decodeText, () => undefined);
   // An edited rubric.md is left for the next round to refuse: its author must learn that it changes nothing.
   const shown = await textOf("rubric.md");

@@ -24,20 +24,18 @@ export type ShotStanding = z.infer<typeof shotStandingSchema>;
 
 const approvalStandingSchema = z.object({
   path: z.string(),
-  what: z.enum(["plan", "frames"]),
+  what: z.enum(["plan", "frames", "work"]),
   by: z.string(),
   at: z.string(),
   holds: z.boolean(),
   why: z.string().nullable().describe("Why it has lapsed."),
+  signer: z.string().nullable().optional().describe("Set when a signature was checked, and holds."),
 });
 export type ApprovalStanding = z.infer<typeof approvalStandingSchema>;
 
 export const verificationSchema = runVerificationSchema.extend({
   problems: z.array(problemSchema),
-  warnings: z
-    .array(noteSchema)
-    .optional()
-    .describe("Present for a storyboard or a critique, as are the rest."),
+  warnings: z.array(noteSchema).optional().describe("Present for a storyboard or a critique, as is shots."),
   shots: z.array(shotStandingSchema).optional(),
   approvals: z.array(approvalStandingSchema).optional(),
 });

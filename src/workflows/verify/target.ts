@@ -10,6 +10,7 @@ import {
 } from "../../interop/shotkit/layout.js";
 import { MAX_FILE_BYTES } from "../../interop/shotkit/project-folder.js";
 import { readTextFile } from "../../media/text-file.js";
+import { MANIFEST_NAME } from "../gate/find-files.js";
 
 export type Target =
   /** A storyboard, or a folder that holds `critiques/round-N` for one. */
@@ -37,6 +38,15 @@ async function folderTarget(dir: string): Promise<Target | undefined> {
     .filter((name) => CRITIQUE_NAME.test(name))
     .map((name) => join(dir, name));
   return paths.length > 0 ? { kind: "critiques", dir, paths } : undefined;
+}
+
+/** A gate's manifest, by its path or its run folder. */
+export async function manifestAt(named: string): Promise<string | undefined> {
+  if (await isDirectory(named)) return entryIn(named, MANIFEST_NAME);
+  const file = await readTextFile(named, "manifest", MAX_FILE_BYTES).catch(() => undefined);
+  const isManifest =
+    basename(named) === MANIFEST_NAME || file?.text.slice(0, 100).includes("secondlook/manifest@");
+  return file && isManifest ? named : undefined;
 }
 
 /** What of shotkit's a path names, if anything. */
