@@ -1,7 +1,11 @@
+export type { Approval, DecisionRecord } from "./core/approval/decision.js";
 export type { CheckOutcome, FindingDraft, Illustration, Limits } from "./core/check.js";
 export type { Candidate, Comparison, Pair } from "./core/comparison.js";
 export { type ErrorCode, SecondlookError } from "./core/errors.js";
 export type { Box, Finding, Fix, Severity } from "./core/finding.js";
+export type { ChecklistFile } from "./core/gate/checklist.js";
+export type { GateImport, GateReview, ItemResult, Manifest } from "./core/gate/result.js";
+export type { Attestation } from "./core/gate/statement.js";
 export type { BlindRead, JudgeRecord, Mode, WeighedAnswer } from "./core/judge-record.js";
 export type { MakeReply, MakeRequest } from "./core/loop/making.js";
 export type { Loop, LoopItem } from "./core/loop/result.js";
@@ -31,6 +35,16 @@ export type { Config } from "./workflows/config/schema.js";
 export type { SettingsOptions } from "./workflows/config/settings.js";
 export { type Diagnosis, doctor } from "./workflows/doctor.js";
 export { estimate } from "./workflows/estimate.js";
+export { attestGate } from "./workflows/gate/attest.js";
+export { checkGate, estimateGate } from "./workflows/gate/check.js";
+export { finalizeGate } from "./workflows/gate/finalize.js";
+export { initGate } from "./workflows/gate/init.js";
+export type {
+  AttestOptions,
+  CheckGateOptions,
+  GateOptions,
+  InitGateOptions,
+} from "./workflows/gate/options.js";
 export { type CheckList, listChecks } from "./workflows/list-checks.js";
 export { type DisposeOptions, disposeLoop } from "./workflows/loop/dispose.js";
 export { initLoop } from "./workflows/loop/init.js";

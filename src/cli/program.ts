@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import { VERSION } from "../records/version.js";
 import type { TerminalStyle } from "../reports/terminal-text.js";
+import { declareGate } from "./gate-program.js";
 import { declareLoop } from "./loop-program.js";
 import { declareMotion } from "./motion-program.js";
 
@@ -152,6 +153,7 @@ export function buildProgram(signal: AbortSignal, show: (answer: Answer) => Prom
     show,
   );
   declareLoop(program, signal, show);
+  declareGate(program, signal, show);
 
   configured("resume <run>", "go on with a run or a loop that awaits a hand-off, or whose judge failed")
     .option("--max-cost <usd>", "a new cap for the whole run", Number)
@@ -168,7 +170,11 @@ export function buildProgram(signal: AbortSignal, show: (answer: Answer) => Prom
   configured("open [run]", "show a run's report in the browser (default: the latest)").action(
     async (run, flags) => show(await (await import("./commands/open.js")).run(run, flags)),
   );
-  configured("verify <path>", "check that a run, a storyboard or a critique still describes its files")
+  configured(
+    "verify <path>",
+    "check that a run, a manifest, a storyboard or a critique still describes its files",
+  )
+    .option("--allowed-signers <file>", "also fail without a current approval that one of these has signed")
     .optionsGroup("Storyboards and critiques:")
     .option("--require-accept", "also fail unless every frame that would ship is accepted")
     .option(

@@ -38,7 +38,7 @@ export const findingSchema = z.object({
   id: z.string(),
   check: z.string(),
   severity: severitySchema,
-  source: z.enum(["measured", "judged"]),
+  source: z.enum(["measured", "judged", "person", "attested"]),
   layer: layerSchema.optional().describe("For a still: the layer of the rubric."),
   judge: z.string().optional().describe("The judge that saw it."),
   question: z.string().optional().describe("The id of that judge's answer."),

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { approvalSchema } from "./approval/decision.js";
 import { boxSchema, findingSchema } from "./finding.js";
 import { judgeRecordSchema, modeSchema } from "./judge-record.js";
 import { flowRecordSchema, motionRecordSchema } from "./motion/record.js";
@@ -13,6 +14,7 @@ export const checkResultSchema = z.object({
   status: z.enum(["passed", "failed", "not-applicable", "skipped", "not-judged"]),
   reason: z.string().optional().describe("Why there is no answer, and how to get one."),
   needed: z.boolean().optional().describe("On a not-judged check: whether the verdict depends on it."),
+  settledBy: z.literal("person").optional().describe("On a judged check that a person's approval settled."),
 });
 export type CheckResult = z.infer<typeof checkResultSchema>;
 
@@ -57,6 +59,14 @@ export const factsSchema = z.object({
   heardBy: z.string().nullable().optional().describe("The speech model, or the transcript's path."),
 });
 export type Facts = z.infer<typeof factsSchema>;
+
+/** Of a subject that is no media. */
+export const NO_FACTS: Omit<Facts, "sizeBytes"> = {
+  ...{ widthPx: null, heightPx: null, durationSec: null, fps: null, frames: null, variableFrameRate: null },
+  ...{ hdr: null, container: null, videoCodec: null, audioCodec: null, hasAudio: false, audioChannels: null },
+  ...{ integratedLufs: null, truePeakDb: null, loudnessRangeLu: null, captionCues: null },
+  ...{ cutsSec: [], transitions: [] },
+};
 
 export const inputSchema = z.object({
   role: z
@@ -103,7 +113,7 @@ export const reviewSchema = z.object({
   createdAt: z.string(),
   version: z.string().describe("The secondlook that wrote this."),
   subject: z.object({
-    kind: z.enum(["video", "audio", "image", "copy", "text-art", "motion"]),
+    kind: z.enum(["video", "audio", "image", "copy", "text-art", "motion", "checklist"]),
     name: z.string(),
     path: z.string(),
     sha256: z.string(),
@@ -126,6 +136,7 @@ export const reviewSchema = z.object({
   inputs: z.array(inputSchema),
   exports: z.array(z.string()).describe("Files written for other tools, outside the run folder."),
   batch: z.string().optional().describe("The name of its batch's folder, which lies beside its own."),
+  approval: approvalSchema.optional().describe("A person's standing decision on these bytes."),
   generation: generationSchema.optional().describe("What a generator wrote into an animation."),
   still: stillSchema.optional().describe("Present for an image."),
   motion: motionRecordSchema.optional().describe("Present for a UI transition."),

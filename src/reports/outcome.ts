@@ -44,8 +44,8 @@ export const CRITIQUE_OUTCOMES: Readonly<Record<CritiqueVerdict, Outcome>> = {
   REJECT: "reject",
 };
 
-export function outcomeOf({ verdict, subject, still, judges }: Review): Outcome {
-  if (verdict !== "pass" || subject.kind !== "image") return verdict;
+export function outcomeOf({ verdict, subject, still, judges, shipReady }: Review): Outcome {
+  if (verdict !== "pass" || subject.kind !== "image" || shipReady) return verdict;
   if (judges.length === 0) return "measured";
   return still?.critique.verdict ? CRITIQUE_OUTCOMES[still.critique.verdict] : "unsettled";
 }

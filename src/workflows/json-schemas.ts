@@ -1,5 +1,10 @@
 import * as z from "zod";
+import { decisionRecordSchema } from "../core/approval/decision.js";
+import { approvalResultSchema } from "../core/approval/result.js";
 import { comparisonSchema } from "../core/comparison.js";
+import { checklistFileSchema } from "../core/gate/checklist.js";
+import { gateSchema, importSchema, manifestSchema } from "../core/gate/result.js";
+import { attestationSchema } from "../core/gate/statement.js";
 import { makeReplySchema, makeRequestSchema } from "../core/loop/making.js";
 import { loopSchema } from "../core/loop/result.js";
 import { rubricFileSchema } from "../core/loop/rubric.js";
@@ -32,6 +37,13 @@ export function jsonSchemas(): Record<string, unknown> {
     config: configSchema,
     rubric: rubricFileSchema,
     loop: loopSchema,
+    checklist: checklistFileSchema,
+    gate: gateSchema,
+    "gate-init": importSchema,
+    attestation: attestationSchema,
+    manifest: manifestSchema,
+    decision: decisionRecordSchema,
+    approval: approvalResultSchema,
     "make-request": makeRequestSchema,
     "make-reply": makeReplySchema,
     flow: flowSchema,

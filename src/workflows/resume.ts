@@ -28,7 +28,9 @@ export async function resume(
   if (await isLoop(runDir)) return (await import("./loop/run.js")).resumeLoop(runDir, given);
   if (isComparison(runDir)) return (await import("./compare/compare.js")).resumeComparison(runDir, given);
   if (isBatch(runDir)) return resumeBatch(runDir, given);
-  const { review, state, formerDir, isOpen, place } = await reopen(runDir, given);
+  const reopened = await reopen(runDir, given);
+  const { review, state, formerDir, isOpen, place } = reopened;
+  if ("gate" in review) return (await import("./gate/check.js")).resumeGate(reopened, given);
   if (!isOpen) return review;
   if ((review.still || review.motion) && review.batch) {
     const batchDir = await batchOf(runDir);

@@ -8,7 +8,7 @@ import type { Answer } from "../program.js";
 
 const OPENERS: Readonly<Record<string, string>> = { darwin: "open", win32: "explorer" };
 
-function launch(path: string): Promise<boolean> {
+export function launch(path: string): Promise<boolean> {
   const { BROWSER, DISPLAY, WAYLAND_DISPLAY } = process.env;
   const opener =
     BROWSER || OPENERS[process.platform] || (DISPLAY || WAYLAND_DISPLAY ? "xdg-open" : undefined);

@@ -1,5 +1,6 @@
 import { setFlagsFromString } from "node:v8";
 import type { Comparison } from "../../core/comparison.js";
+import type { GateReview } from "../../core/gate/result.js";
 import type { Batch, Review } from "../../core/review.js";
 import { EXIT_CODES } from "../../core/verdict.js";
 import { renderComparison } from "../../reports/comparison.js";
@@ -70,5 +71,6 @@ export async function runResume(named: string, flags: Flags): Promise<Answer> {
   if (result.schema === "secondlook/loop@1") return (await import("./loop.js")).answerForLoop(result);
   if (result.schema === "secondlook/batch@1" && result.motion)
     return (await import("./motion.js")).answerForFlow(result, flags);
+  if ("gate" in result) return (await import("./gate.js")).answerForGate(result as GateReview, flags);
   return "ranking" in result ? comparisonAnswer(result) : answerFor(result, flags);
 }

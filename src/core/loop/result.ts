@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { approvalSchema } from "../approval/decision.js";
 import { nextSchema } from "../review.js";
 import { worstVerdict } from "../verdict.js";
 import { plural } from "../wording.js";
@@ -20,6 +21,7 @@ const loopItemSchema = z.object({
     .object({ round: z.number(), score: z.number().nullable(), paths: z.array(z.string()) })
     .nullable()
     .describe("The best round, with the kept copies of its work."),
+  approval: approvalSchema.optional().describe("A person's standing decision on the best round."),
   pending: z.array(z.string()).describe("The categories that no critic could score in the best round."),
   failures: z.array(z.string()).describe("Why each try since the last round did not run."),
   rounds: z.array(roundSchema.extend({ ruling: z.enum(RULINGS), reason: z.string() })),

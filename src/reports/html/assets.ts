@@ -26,7 +26,7 @@ async function load(name: string): Promise<Asset> {
   }
 }
 
-export type AssetName = "page" | "still" | "sheet" | "loop" | "motion";
+export type AssetName = "page" | "still" | "sheet" | "loop" | "motion" | "gate" | "approve";
 type LoadAssets = () => Promise<{ script: Asset; style: Asset }>;
 
 function loaderOf(name: AssetName): LoadAssets {
@@ -43,4 +43,6 @@ export const assetsOf: Readonly<Record<AssetName, LoadAssets>> = {
   sheet: loaderOf("sheet"),
   loop: loaderOf("loop"),
   motion: loaderOf("motion"),
+  gate: loaderOf("gate"),
+  approve: loaderOf("approve"),
 };

@@ -2,6 +2,7 @@ import type { Loop, LoopItem } from "../../core/loop/result.js";
 import { bulletList, commandBlock, documentOf, inlineText, section, table } from "../markdown-text.js";
 import { roundFileOf } from "./round.js";
 import {
+  approvalNote,
   bestRound,
   categoryScores,
   dispositionText,
@@ -9,7 +10,6 @@ import {
   gapText,
   loopFacts,
   loopStateText,
-  NOT_APPROVAL,
   rulingText,
   scoreName,
   scoreText,
@@ -50,7 +50,7 @@ export function renderSummary(loop: Loop): string {
     inlineText(loop.reason),
     bulletList(loopFacts(loop)),
     rubric.items.length > 0 ? table(header, rows) : items.map((item) => roundsTable(loop, item)).join(""),
-    loop.state === "pass" ? NOT_APPROVAL : "",
+    loop.state === "pass" ? approvalNote(loop) : "",
     ...(next
       ? section("Next", inlineText(next.action), bulletList(next.paths), commandBlock(next.command))
       : []),

@@ -2,6 +2,7 @@ import type { Loop, LoopItem } from "../../core/loop/result.js";
 import { isPrintable, WITHHELD_COMMAND } from "../plain-text.js";
 import { columnsOf, paint, plainText, type TerminalStyle, wrap } from "../terminal-text.js";
 import {
+  approvalNote,
   bestRound,
   categoryScores,
   dispositionText,
@@ -9,7 +10,6 @@ import {
   gapText,
   loopFacts,
   loopStateText,
-  NOT_APPROVAL,
   rulingText,
   scoreText,
   tableOf,
@@ -83,7 +83,7 @@ export function renderLoop(loop: Loop, style: TerminalStyle): string {
     ...(loop.passedOver ?? []).flatMap((note) => wrap(note, style, label("Note"))),
     ...(isBatch ? [] : (items[0]?.best?.paths ?? []).flatMap((path) => wrap(path, style, label("Best")))),
     ...wrap(`${loop.dir}/report.html`, style, label("Report")),
-    ...wrap(next?.action ?? `Nothing is left to do. ${NOT_APPROVAL}`, style, label("Next")),
+    ...wrap(next?.action ?? `Nothing is left to do. ${approvalNote(loop)}`, style, label("Next")),
     ...(next
       ? [...next.paths, isPrintable(next.command) ? next.command : WITHHELD_COMMAND].map(indented)
       : []),

@@ -149,4 +149,8 @@ export function tableOf({ items, rubric }: Loop): { header: string[]; rows: stri
   };
 }
 
-export const NOT_APPROVAL = "A pass is the critic's score, and no approval to publish.";
+export function approvalNote({ items }: Loop): string {
+  return items.every(({ approval }) => approval?.outcome === "approved")
+    ? "A person has approved the work."
+    : "A pass is the critic's score, and no approval to publish.";
+}

@@ -1,6 +1,6 @@
 import type { Gatherers } from "../../core/check.js";
 import { once } from "../../core/promises.js";
-import type { Facts } from "../../core/review.js";
+import { type Facts, NO_FACTS } from "../../core/review.js";
 import { graphemesOf, wordsOf } from "../../media/copy/count.js";
 import { readMarkdown, withoutFrontMatter } from "../../media/copy/markdown.js";
 import { legibleTextOn, screenOf, textOn, widthOf } from "../../media/copy/screen.js";
@@ -58,10 +58,7 @@ export function gatherCopy(
 export function factsOfCopy(work: TextWork, copy: Copy): Facts {
   const text = trimmedText(copy);
   return {
-    ...{ widthPx: null, heightPx: null, durationSec: null, fps: null, frames: null, variableFrameRate: null },
-    ...{ hdr: null, videoCodec: null, audioCodec: null, hasAudio: false, audioChannels: null },
-    ...{ integratedLufs: null, truePeakDb: null, loudnessRangeLu: null, captionCues: null },
-    ...{ cutsSec: [], transitions: [] },
+    ...NO_FACTS,
     container: work.isMarkdown ? "markdown" : work.text.includes("\x1b[") ? "ansi" : "text",
     sizeBytes: work.sizeBytes,
     lines: work.kind === "copy" ? text.split("\n").length : copy.lineColumns.length,

@@ -65,6 +65,10 @@ export const configSchema = z.strictObject({
   votes: z.number().int().positive().optional(),
   maxCostUsd: z.number().nonnegative().optional(),
   producer: z.string().optional(),
+  allowedSigners: z
+    .string()
+    .optional()
+    .describe("An OpenSSH file of allowed signers. With one, only their signed approvals count."),
   prices: z
     .record(
       z.string(),

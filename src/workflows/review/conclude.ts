@@ -7,6 +7,7 @@ import type { FileContent } from "../../records/atomic.js";
 import { sha256OfValue } from "../../records/hash.js";
 import { addStep, createRun } from "../../records/run-folder.js";
 import { VERSION } from "../../records/version.js";
+import { withStandingDecision } from "../approval/standing.js";
 import type { Command, Terms } from "./command.js";
 import { bestMode } from "./mode.js";
 import type { ResumeState } from "./run-state.js";
@@ -43,7 +44,7 @@ function nextOf(
   return handoffNext(packets.sort(), judges, run) ?? (waitsFor.length > 0 ? waiting : null);
 }
 
-export function reviewOf({ batchDir }: Command, examined: Examined): Review {
+export function reviewOf({ batchDir, settings }: Command, examined: Examined): Review {
   const { examination, panel, path, sha256 } = examined;
   const { place, summary, rules } = examined.terms;
   const { kind, facts, findings, checks } = examination;
@@ -63,7 +64,7 @@ export function reviewOf({ batchDir }: Command, examined: Examined): Review {
   });
   const asked = judges.filter(({ calls, cachedCalls, failure }) => calls + cachedCalls > 0 || failure);
   const batch = batchDir ? basename(batchDir) : place.earlier?.review.batch;
-  return {
+  const review: Review = {
     schema: "secondlook/review@1",
     dir: place.dir,
     createdAt: new Date().toISOString(),
@@ -88,12 +89,13 @@ export function reviewOf({ batchDir }: Command, examined: Examined): Review {
     exports: [],
     ...(batch && { batch }),
   };
+  return withStandingDecision(review, place.runDir, settings);
 }
 
 /** Writes a new run, or the next step of one, with every judge's requests and replies. */
 export async function recordRun(
   command: Command,
-  { panel, terms }: Examined,
+  { panel, terms }: Pick<Examined, "panel" | "terms">,
   run: {
     review: Review;
     files: Iterable<readonly [string, FileContent]>;

@@ -1,5 +1,5 @@
 import type { Loop, LoopItem } from "../../../core/loop/result.js";
-import { loopFacts, loopStateText, NOT_APPROVAL, stateText, tableOf } from "../../loop/words.js";
+import { approvalNote, loopFacts, loopStateText, stateText, tableOf } from "../../loop/words.js";
 import { capitalised } from "../../summary.js";
 import { renderDocument } from "../document.js";
 import { icon } from "../icons.js";
@@ -23,7 +23,7 @@ function banner(loop: Loop): Markup {
 <p class="reason">${capitalised(reason)}</p>
 <ul class="facts" aria-label="Facts">${loopFacts(loop).map((fact) => html`<li>${fact}</li>`)}</ul>
 </div>
-<div class="first-step"><h2 class="eyebrow">Next</h2>${next ? awaited(next) : html`<p class="step">Nothing is left to do.</p><p>${NOT_APPROVAL}</p>`}</div>
+<div class="first-step"><h2 class="eyebrow">Next</h2>${next ? awaited(next) : html`<p class="step">Nothing is left to do.</p><p>${approvalNote(loop)}</p>`}</div>
 </section>`;
 }
 

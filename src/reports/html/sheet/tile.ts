@@ -21,6 +21,7 @@ const STAND_INS: Readonly<Record<Review["subject"]["kind"], IconName>> = {
   copy: "pencil",
   "text-art": "pencil",
   motion: "target",
+  checklist: "tick",
 };
 
 export function linkedPicture(url: string | undefined, alt: string): Markup | undefined {
@@ -49,6 +50,7 @@ export function pictureOf({ review, label, poster }: Row, { pictures }: SheetPag
         copy: "Copy",
         "text-art": "Text art",
         motion: "Transition",
+        checklist: "Checklist",
       }[kind],
     );
   // A video's boxes belong to moments that its poster need not show.
