@@ -100,8 +100,8 @@ export function declareGate(
 
   withRunFolder(
     program
-      .command("approve [run, loop or checklist]")
-      .description("serve a page on which a person approves or rejects (default: the latest run)"),
+      .command("approve [work]")
+      .description("have a person decide on a run, loop or checklist (default: the latest run)"),
   )
     .option(...stage)
     .option("--sign <key>", "sign the decision with this SSH key")

@@ -27,12 +27,14 @@ function idsWith(checks: readonly CheckResult[], status: CheckResult["status"]):
 function judgingObstacles(judges: readonly JudgeRecord[], isStill: boolean): string[] {
   const look = isStill ? "look at it" : "play it through";
   if (judges.length === 0)
-    return [`It was only measured. No qualified judge or person has seen it, so ${look} before it ships.`];
+    return [
+      `It was only measured. No qualified judge or person has seen it, so ${look} before it ships, with secondlook approve.`,
+    ];
   const each = judges.map(({ spec, mode, calibration }) => [
     ...(calibration.qualified
       ? []
       : [
-          `${spec} is not a qualified judge. ${calibration.reason} ${isStill ? "Look at" : "Watch"} it before it ships.`,
+          `${spec} is not a qualified judge. ${calibration.reason} ${isStill ? "Look at" : "Watch"} it before it ships, with secondlook approve.`,
         ]),
     ...(mode === "keyframe" && !isStill
       ? [`${spec} saw frames, not the video with its sound. Use a judge that takes video, such as google.`]

@@ -1,5 +1,6 @@
 // SSH signatures, by OpenSSH's own ssh-keygen.
 import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -15,21 +16,25 @@ function cannotStart(error: unknown): SecondlookError {
   return new SecondlookError("missing-tool", message, "Install the OpenSSH client, 8.2 or later.");
 }
 
-/** ssh-keygen asks for a passphrase or a touch by itself, at the terminal. */
-export function sign(text: string, keyPath: string, signal?: AbortSignal): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const child = spawn("ssh-keygen", ["-Y", "sign", "-n", NAMESPACE, "-f", keyPath], { signal });
-    const said = { out: "", err: "" };
-    child.stdout.on("data", (chunk) => (said.out += chunk));
-    child.stderr.on("data", (chunk) => (said.err += chunk));
-    child.once("error", (error) => reject(cannotStart(error)));
-    child.once("close", (code) => {
-      if (code === 0 && said.out.includes("BEGIN SSH SIGNATURE")) return resolve(said.out);
-      const message = `ssh-keygen could not sign with ${keyPath}: ${excerpt(said.err, 200)}`;
-      reject(new SecondlookError("tool-failed", message, "Check the key and its passphrase, and try again."));
+/** ssh-keygen gets the terminal, to ask for a passphrase or a touch by itself. */
+export async function sign(text: string, keyPath: string, signal?: AbortSignal): Promise<string> {
+  const dir = mkdtempSync(join(tmpdir(), "secondlook-signature-"));
+  const path = join(dir, "decision.json");
+  try {
+    writeFileSync(path, text);
+    const args = ["-Y", "sign", "-n", NAMESPACE, "-f", keyPath, path];
+    const child = spawn("ssh-keygen", args, { signal, stdio: ["inherit", "ignore", "pipe"] });
+    let said = "";
+    child.stderr.on("data", (chunk) => {
+      said += chunk;
     });
-    child.stdin.on("error", () => undefined).end(text);
-  });
+    const [exitCode] = await once(child, "close").catch((error) => Promise.reject(cannotStart(error)));
+    if (exitCode === 0) return readFileSync(`${path}.sig`, "utf8");
+    const message = `ssh-keygen could not sign with ${keyPath}: ${excerpt(said, 200)}.`;
+    throw new SecondlookError("tool-failed", message, "Check the key and its passphrase, and try again.");
+  } finally {
+    rmSync(dir, { recursive: true, force: true });
+  }
 }
 
 export function readAllowedSigners(path: string): string {

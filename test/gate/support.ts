@@ -1,6 +1,7 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { vi } from "vitest";
 import { stringify } from "yaml";
 import { type CheckGateOptions, checkGate, type GateReview } from "../../src/index.js";
 import { approve } from "../../src/workflows/approval/approve.js";
@@ -75,7 +76,11 @@ export async function serving(named: string | undefined, options: Parameters<typ
   });
   const result = approve(named, { ...options, signal: cancel.signal }, ready);
   const url = await Promise.race([address, result.then(() => "")]);
-  return { url, result, stop: () => (cancel.abort(), result.catch(() => undefined)) };
+  const stop = () => {
+    cancel.abort();
+    return result.catch(() => undefined);
+  };
+  return { url, result, stop };
 }
 
 /** Opens the page and sends its form as the page's own script does, without the cost of a browser. */
@@ -102,9 +107,21 @@ export async function opened(named: string | undefined, options: Parameters<type
       body,
       headers: { cookie, origin, "x-form-token": token },
     });
+    vi.mocked(performance.now).mockRestore?.();
     return { status: response.status, ...((await response.json()) as object) };
   };
-  return { ...server, page, origin, base, token, cookie, send };
+  /** Fetches each video, and gives the report of a player that has played it through. The clock is moved on. */
+  const play = async ({ takesTime = true } = {}) => {
+    const players = [...page.matchAll(/data-sha="(\w+)" data-duration-sec="([\d.]+)".*? src="(.*?)"/gs)];
+    for (const [, , , url] of players)
+      await (await fetch(`${origin}${url}`, { headers: { cookie } })).arrayBuffer();
+    const laterMs = performance.now() + 60_000;
+    if (takesTime) vi.spyOn(performance, "now").mockReturnValue(laterMs);
+    return Object.fromEntries(
+      players.map(([, sha, sec]) => [sha, { playedSec: Number(sec), wasMuted: false }]),
+    );
+  };
+  return { ...server, play, page, origin, base, token, cookie, send };
 }
 
 /** One decision, from the page's opening to the command's result. */
@@ -114,7 +131,7 @@ export async function decided(
   form: object = {},
 ) {
   const page = await opened(named, options);
-  const reply = await page.send(form);
+  const reply = await page.send({ playback: await page.play(), ...form });
   if (reply.status === 200) return page.result;
   await page.stop();
   throw new Error(JSON.stringify(reply));

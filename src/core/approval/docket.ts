@@ -17,6 +17,8 @@ export interface Passage {
   /** Each has a line for each of its fields. */
   paragraphs: string[];
   file?: ShownFile;
+  /** Reading it is the point of its question, so it is never folded away. */
+  isToRead?: boolean;
 }
 
 export interface Option {

@@ -79,7 +79,7 @@ export const itemFileSchema = keyed({
   text: words,
   id: z
     .string()
-    .regex(/^[\p{L}\p{N}][\p{L}\p{N}._-]*$/u, "must be letters, digits, dots and hyphens")
+    .regex(/^[^\s-]\S*$/, "must be one word")
     .optional(),
   rejects: z.boolean().optional().describe("The sentence describes a failure, and must not hold."),
   when: z

@@ -1,7 +1,7 @@
 // What a checklist can have measured. `engine/gate/measures/` has one function for each.
 import * as z from "zod";
-import { didYouMean } from "../wording.js";
-import { fieldSchema, keyed, oneOrMore, referenceSchema, scalarSchema } from "./reference.js";
+
+import { fieldSchema, keyed, oneOrMore, referenceSchema, scalarSchema, suggest } from "./reference.js";
 
 const amount = z.number().nonnegative();
 const whole = z.number().int().nonnegative();
@@ -187,9 +187,9 @@ export const measureSchema = z.discriminatedUnion("check", MEASURES, {
   error: ({ code, input }) => {
     if (code !== "invalid_union") return undefined;
     const given = input as Record<string, unknown>;
-    const key = Object.keys(given).find((it) => it !== "check" && didYouMean(it, ["check"]));
+    const key = Object.keys(given).find((it) => it !== "check" && suggest(it, ["check"]));
     if (key) return `"${key}" is no key. Did you mean "check"?`;
-    return `${didYouMean(String(given.check), NAMES)}The checks are ${NAMES.join(", ")}.`;
+    return `${suggest(String(given.check), NAMES)}The checks are ${NAMES.join(", ")}.`;
   },
 });
 export type Measure = z.infer<typeof measureSchema>;

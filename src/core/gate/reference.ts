@@ -4,13 +4,20 @@ import * as z from "zod";
 import { messageOf } from "../errors.js";
 import { didYouMean } from "../wording.js";
 
+/** Keys are short, so two swapped letters are as far from the right one as from a wrong one. They are tried first. */
+export function suggest(typed: string, known: readonly string[]): string {
+  const lettersOf = (word: string) => [...word.toLowerCase().replace(/[\s_-]/g, "")].sort().join("");
+  const jumbled = known.find((word) => lettersOf(word) === lettersOf(typed));
+  return jumbled ? didYouMean(jumbled, [jumbled]) : didYouMean(typed, known);
+}
+
 /** A strict object whose error for a stray key names the key that was meant. */
 export function keyed<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
   const known = Object.keys(shape);
   return z.strictObject(shape, {
     error: (issue) =>
       issue.code === "unrecognized_keys"
-        ? `${didYouMean(issue.keys[0] ?? "", known)}The keys here are ${known.join(", ")}.`
+        ? `${suggest(issue.keys[0] ?? "", known)}The keys here are ${known.join(", ")}.`
         : undefined,
   });
 }

@@ -34,6 +34,7 @@ export type Fault = z.infer<typeof faultSchema>;
 export const judgementSchema = aboutSchema.extend({
   schema: z.literal("secondlook/judgement@1"),
   panel: z.string().describe("The hash of the judges and their number of votes."),
+  config: z.record(z.string(), z.string()).describe("The hash of each config value that chose them."),
   status: z.enum(["passed", "failed", "not-judged"]),
   detail: z.string(),
   faults: z.array(faultSchema),

@@ -2,7 +2,13 @@
 import type { Measure } from "../../core/gate/measures.js";
 import { assetsOf, elementsOf, type Layout, step } from "./layout.js";
 import { plainSentence } from "./quantity.js";
-import { type Context, WORDINGS, type Wording } from "./wordings.js";
+import { DATA_WORDINGS } from "./wordings/data.js";
+import { MEDIA_WORDINGS } from "./wordings/media.js";
+import { TEXT_WORDINGS } from "./wordings/text.js";
+import type { Context, Wording } from "./wordings/wording.js";
+
+/** Text comes first, as a quoted phrase can hold any other wording. */
+const WORDINGS = [...TEXT_WORDINGS, ...MEDIA_WORDINGS, ...DATA_WORDINGS];
 
 /** Stands where a wording has been understood. */
 const MARK = "§";

@@ -1,4 +1,5 @@
 // Wiggly's quality.json. Its shapes differ in their keys, so it is read by what each key holds.
+import { itemFileSchema } from "../../core/gate/checklist.js";
 import type { Layout } from "./layout.js";
 import { limitEntries } from "./limits.js";
 import { addEntry, type Entry, markedBy, type Source } from "./source.js";
@@ -39,10 +40,10 @@ function entryOf(element: unknown, key: string): Entry | undefined {
       binding: { person: true, guess: "This is no sentence. Bind it, or take it out." },
     };
   const { id, threshold } = values;
-  const isUsableId = typeof id === "string" && /^[\p{L}\p{N}][\p{L}\p{N}._-]*$/u.test(id);
+
   return {
     text,
-    id: isUsableId ? id : undefined,
+    id: itemFileSchema.shape.id.safeParse(id).data,
     detail: typeof threshold === "string" ? threshold : undefined,
     ...marks,
   };

@@ -7,7 +7,7 @@ export const STAGE_WORDS: Readonly<Record<StageResult["status"], string>> = {
   passed: "passed",
   failed: "failed",
   open: "open",
-  waiting: "waits for an earlier stage",
+  waiting: "held up",
   skipped: "not checked",
 };
 
@@ -38,7 +38,7 @@ export function itemsIn({ checks }: GateReview, { name }: StageResult): ItemResu
 export function gateFacts({ gate, checks, approval }: GateReview): string[] {
   return [
     `${plural(checks.length, "item")}: ${tallyOf(checks)}`,
-    `run folder ${gate.dir}`,
+    `folder: ${gate.dir}`,
     ...Object.entries(gate.facts).map(([name, value]) => `${name}: ${value ?? "not stated"}`),
     ...(approval ? [approvalText(approval)] : []),
   ];

@@ -20,6 +20,8 @@ import { readFailure } from "../../media/text-file.js";
 import { sha256OfFile } from "../../records/hash.js";
 import { atFullSize } from "../../subjects/shared/pictures.js";
 
+/** The work has been held to its own limits already, which config may have raised. */
+const NO_LIMITS = { ...DEFAULT_INPUT_LIMITS, maxPixels: 2 ** 31, maxDurationSec: 1e6 };
 const SHEET_FRAMES = 12;
 const MOST_COPY_BYTES = 2e9;
 const IMAGE_TYPES: Readonly<Record<string, string>> = {
@@ -61,7 +63,7 @@ export class Exhibits {
   }
 
   private async still(path: string): Promise<Served & { isCopy: boolean }> {
-    const { format, pixels } = await scanStill(path, DEFAULT_INPUT_LIMITS, this.job.signal);
+    const { format, pixels } = await scanStill(path, NO_LIMITS, this.job.signal);
     const type = IMAGE_TYPES[format];
     const url = type ? this.offer(path, type) : await this.offerJpeg(await atFullSize(await pixels()));
     return { type: "image", url, frames: [], flashes: false, isCopy: !type };
@@ -74,7 +76,7 @@ export class Exhibits {
       picture: video !== null,
       sound: video === null,
       flashRules: WCAG_FLASH_RULES,
-      maxDurationSec: DEFAULT_INPUT_LIMITS.maxDurationSec,
+      maxDurationSec: NO_LIMITS.maxDurationSec,
     };
     const { picture, sound, filmstrip, flashSuspects } = await scanMedia(media, plan, this.job);
     const decodedSec = picture?.timing.endSec ?? sound?.endSec ?? 0;
@@ -141,7 +143,7 @@ export class Exhibits {
           ? await this.still(own)
           : await withMedia(
               { path: own, ...(await fileStamp(own)) },
-              DEFAULT_INPUT_LIMITS,
+              NO_LIMITS,
               this.job.signal,
               async (opened) => ("media" in opened ? this.playable(opened.media, `${own}.mp4`) : undefined),
             );

@@ -32,7 +32,10 @@ function passagesOf(texts: readonly (Pick<Value, "file"> & { text: string })[], 
 
 function passagesShown({ passages }: Showing): Passage[] {
   return passages.flatMap((values) =>
-    passagesOf(values.map(({ file, value }) => ({ file, text: proseOf(value) }))),
+    passagesOf(values.map(({ file, value }) => ({ file, text: proseOf(value) }))).map((it) => ({
+      ...it,
+      isToRead: true,
+    })),
   );
 }
 
@@ -51,7 +54,7 @@ function optionOf({ key, value: { value }, images }: NonNullable<Showing["option
 
 /** What a judge would have done, for the person who does it instead. */
 function howToTell({ test, ask, passIf = "yes", swap, drop }: Judged): string[] {
-  if (ask) return [`It is in order if the answer to this is ${passIf}: ${ask}`];
+  if (ask) return [`It is met if the answer to this is ${passIf}: ${ask}`];
   if (test === "shuffle")
     return [`With ${swap?.join(" and ") ?? "the middle two"} swapped, it must be worse.`];
   if (test === "removal")
@@ -61,11 +64,14 @@ function howToTell({ test, ask, passIf = "yes", swap, drop }: Judged): string[] 
   return test === "claims" ? ["The source must bear out every claim."] : [];
 }
 
-function questionOf(assessed: Assessed, { gate }: Checked): Question {
+function questionOf(assessed: Assessed, { gate, clauses }: Checked): Question {
   const { item, clause, basis, files, showing, matter, outcome, settledBy } = assessed;
   const ownAsk = clause.kind === "person" ? clause.rule.ask : undefined;
   const given = standingAnswer(gate.decisions, basis);
   const wasJudged = settledBy === "judged" || (matter && !given && !outcome.detail.startsWith("it awaits"));
+  const stated = clauses.filter(
+    (it) => it.item === item && it.clause.kind === "attested" && it.outcome.status === "passed",
+  );
   const trials = matter?.trials ?? [];
   const how = matter ? howToTell(matter.rule) : [];
   const picked = showing?.options?.flatMap(({ value }) => value.file ?? []) ?? [];
@@ -73,8 +79,13 @@ function questionOf(assessed: Assessed, { gate }: Checked): Question {
     id: item.id,
     prompt: ownAsk ?? (item.rejects ? `Must not be so: ${item.text}` : item.text),
     ...{ basis, files },
-    context: [...(ownAsk ? [item.text] : []), ...how, ...(wasJudged ? [outcome.detail] : [])],
-    labels: ownAsk ? ["Yes", "No"] : ["In order", "Not in order"],
+    context: [
+      ...(ownAsk ? [item.text] : []),
+      ...how,
+      ...stated.map(({ outcome }) => `The pipeline: ${outcome.detail}`),
+      ...(wasJudged ? [outcome.detail] : []),
+    ],
+    labels: ownAsk ? ["Yes", "No"] : ["Met", "Not met"],
     passages: [
       ...(showing ? passagesShown(showing) : trials.flatMap(passagesTried)),
       ...distinctFiles(picked).map((file) => ({ title: file.name, paragraphs: [], file })),
@@ -96,8 +107,13 @@ function isToAsk(it: Assessed): boolean {
   );
 }
 
-function signOffsOf({ gate, clauses, filesThrough, review }: Checked): Asked[] {
-  const stages = [...new Set([...clauses.filter(isSignOff).map(({ item }) => item.due), gate.through])].sort(
+/** What was played through at an earlier stage need not be played again. */
+function isBehind({ item, outcome, showing }: Assessed, through: number): boolean {
+  return item.due < through && outcome.status === "passed" && Boolean(showing?.watch.length);
+}
+
+function signOffsOf({ gate, clauses, filesThrough, review }: Checked, open: readonly Assessed[]): Asked[] {
+  const stages = [...new Set([...open.filter(isSignOff).map(({ item }) => item.due), gate.through])].sort(
     (a, b) => a - b,
   );
   return stages.map((stage) => {
@@ -108,19 +124,27 @@ function signOffsOf({ gate, clauses, filesThrough, review }: Checked): Asked[] {
     const unmet = clauses
       .filter((it) => it.item.due <= stage && isBeyondPerson(it))
       .map(({ item }) => item.id);
-    const prompt = `Is the work for "${review.gate.title}" in order, up to the stage ${name}?`;
+    const prompt = `Is the work for "${review.gate.title}" fit to go on, up to the stage ${name}?`;
     return { id: name, prompt, files, basis: signOffBasis(gate, stage, files), unmet: [...new Set(unmet)] };
   });
 }
 
 function caseOf(checked: Checked, options: CheckGateOptions): Case {
-  const { gate, clauses, review, signOff, files } = checked;
+  const { gate, review, signOff, files } = checked;
+  // Sign-offs of one stage share their answer, so they are asked again together or not at all.
+  const isDue = (it: Assessed) => !isBehind(it, gate.through);
+  const clauses = checked.clauses.filter(
+    (it) =>
+      isDue(it) ||
+      (isSignOff(it) &&
+        checked.clauses.some((other) => isSignOff(other) && other.item.due === it.item.due && isDue(other))),
+  );
   const showings = clauses.flatMap(({ showing }) => showing ?? []);
   const signing = clauses.filter(isSignOff).flatMap(({ showing }) => showing ?? []);
   const mustPlay = distinctFiles(showings.flatMap(({ watch }) => watch));
-  const signOffs = signOffsOf(checked);
+  const signOffs = signOffsOf(checked, clauses);
   const unmet = signOffs.at(-1)?.unmet ?? [];
-  const media = distinctFiles([...signOff.toPlay, ...signing.flatMap((it) => it.media)]);
+  const media = distinctFiles([...signOff.toPlay, ...mustPlay, ...signing.flatMap((it) => it.media)]);
   const stills = files.filter(({ name }) => /\.(png|jpe?g|webp|avif|heic|tiff?)$/i.test(name));
   const rejection = signOff.rejection?.by;
   const work = {

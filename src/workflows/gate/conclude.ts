@@ -160,11 +160,13 @@ function nextOf(found: Findings, rows: readonly ItemResult[]): Next | null {
   } = found;
   const packets = panel.seats.flatMap(({ session }) => session.awaited.map((path) => join(place.dir, path)));
   const handoff = handoffNext([...new Set(packets)].sort(), judges, place.dir);
-  if (handoff || rows.some(({ status }) => status === "failed")) return handoff;
+  if (handoff) return handoff;
 
   const { stages, items } = gate.checklist;
   const open = items.filter((_, at) => rows[at]?.status === "not-judged");
   const first = Math.min(gate.through, ...open.map(({ due }) => due));
+  // What comes after a failure must wait for it to be mended.
+  if (items.some(({ due }, at) => due <= first && rows[at]?.status === "failed")) return null;
   const stage = first === stages.length - 1 ? [] : ["--stage", stages[first] ?? ""];
   const step = (action: string, command: string, paths: string[] = []) => ({ action, paths, command });
   const again = commandFor(gate, ["gate", "check"], ...stage);

@@ -17,6 +17,6 @@ export function asChecklistError(error: unknown): never {
   throw new SecondlookError(
     "bad-checklist",
     error.message,
-    'Mend it there. In YAML, a sentence with ": " in it needs quotes.',
+    'Mend it there. In YAML, put quotes round a sentence with ": " in it, and round a JSONPath inside { }.',
   );
 }

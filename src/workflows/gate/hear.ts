@@ -5,7 +5,7 @@ import { pending } from "../../engine/gate/measures/index.js";
 import type { Panel } from "../../engine/judging/panel.js";
 import type { Assessed } from "./assess.js";
 import type { Gate } from "./gate.js";
-import { panelKey } from "./settle.js";
+import { judgingConfig, panelKey } from "./settle.js";
 
 export interface Heard {
   clauses: Assessed[];
@@ -45,7 +45,15 @@ export async function hear(
     const { isFinal, ...outcome } = ruling;
     const { item, basis, files } = it;
     const about = { item: item.id, text: item.text, basis, files, at: new Date().toISOString() };
-    if (isFinal) judgements.push({ schema: "secondlook/judgement@1", ...about, panel: key, ...outcome, run });
+    if (isFinal)
+      judgements.push({
+        schema: "secondlook/judgement@1",
+        ...about,
+        panel: key,
+        config: judgingConfig(gate),
+        ...outcome,
+        run,
+      });
     return { ...it, outcome, settledBy: isFinal ? "judged" : undefined };
   });
   return { clauses: heard, judges, judgements };

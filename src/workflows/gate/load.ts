@@ -12,7 +12,7 @@ import {
 } from "../../core/gate/checklist.js";
 import { listOf } from "../../core/gate/reference.js";
 import { didYouMean, shellCommand } from "../../core/wording.js";
-import type { Document, Place } from "../../interop/shotkit/document.js";
+import { type Document, KINDS, type Place } from "../../interop/shotkit/document.js";
 import { readTextFile } from "../../media/text-file.js";
 import { asChecklistError, parseDocument } from "./document.js";
 
@@ -28,15 +28,6 @@ export interface Checklist {
 
 export const MAX_CHECKLIST_BYTES = 2e6;
 const SEE_DOCS = "See docs/gate.md.";
-const KINDS: Readonly<Record<string, string>> = {
-  string: "text",
-  number: "a number",
-  int: "a whole number",
-  boolean: "true or false",
-  array: "a list",
-  object: "keys with values",
-  record: "keys with values",
-};
 
 type Issue = z.core.$ZodIssue;
 
@@ -61,8 +52,15 @@ export function explain(error: z.ZodError): { place: Place; problem: string; hin
   const issues = error.issues.flatMap(narrowed);
   const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? (issues[0] as Issue);
   const { path: place, message } = issue;
-  if (issue.code === "unrecognized_keys")
-    return { place: [...place, issue.keys[0] ?? ""], problem: "is no key here", hint: message };
+  if (issue.code === "unrecognized_keys") {
+    const [key = ""] = issue.keys;
+    const isProse = key.split(" ").length > 2;
+    return {
+      place: [...place, key],
+      problem: "is no key here",
+      hint: isProse ? `Put quotes round a text with ": " or "," in it. ${message}` : message,
+    };
+  }
   if (issue.code === "invalid_union") return { place, problem: "does not name a known check", hint: message };
   if (issue.code === "invalid_value") {
     const known = issue.values.map(String);
@@ -166,9 +164,7 @@ export function usesLooseElement({ rule }: Clause): boolean {
 
 function isForeign(value: unknown): boolean {
   if (typeof value !== "object" || value === null || Array.isArray(value)) return true;
-  return !Object.keys(value).some(
-    (key) => didYouMean(key, ["stages"]) && key.length >= 5 && /^s/i.test(key) && key !== "script",
-  );
+  return !Object.keys(value).some((key) => didYouMean(key, ["stages"]));
 }
 
 export async function loadChecklist(named: string, cwd: string): Promise<Checklist> {

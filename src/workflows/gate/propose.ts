@@ -1,6 +1,6 @@
 // Has a judge propose bindings for the sentences that no rule recognised. Nothing that it writes runs unread.
 import * as z from "zod";
-import { SecondlookError } from "../../core/errors.js";
+
 import { clausesOf, type ItemFile, itemFileSchema } from "../../core/gate/checklist.js";
 import { MEASURES } from "../../core/gate/measures.js";
 import { excerpt } from "../../core/wording.js";
@@ -81,11 +81,10 @@ export async function propose(
 ): Promise<{ proposals: Map<ItemFile, ItemFile>; notes: string[] }> {
   const { spec, takes } = session.judge;
   if (session.isHandoff || takes.probabilities)
-    throw new SecondlookError(
-      "usage",
-      `${spec} cannot propose bindings.`,
-      "Name a hosted model or an agent CLI, or add --judge none.",
-    );
+    return {
+      proposals: new Map(),
+      notes: [`${spec} cannot propose bindings. A hosted model or an agent CLI can.`],
+    };
   const [proposals, notes] = [new Map<ItemFile, ItemFile>(), [] as string[]];
   for (let first = 0; first < items.length; first += SENTENCES_PER_CALL) {
     const asked = items.slice(first, first + SENTENCES_PER_CALL).map((item, at) => {

@@ -24,17 +24,19 @@ import { keyOf } from "../../engine/gate/measures/data.js";
 import type { Document, Place } from "../../interop/shotkit/document.js";
 import { isPattern } from "./find-files.js";
 import type { ReviewFile } from "./review-file.js";
-import type { WorkFolder } from "./work-folder.js";
+import { CAPTION_NAME, type WorkFolder } from "./work-folder.js";
 
 /** Splits `$.a[*].b.c` after its last wildcard: every element there is expected to have the rest. */
 const FIELD_OF_EACH = /^(.*\[\*\])((?:\.[\p{L}\p{N}_-]+|\[(?:\d+|'[^']*'|"[^"]*")\])+)$/u;
 
 function valueAt(value: unknown, place: Place, origin?: { file: WorkFile; document: Document }): Value {
   const { file, document } = origin ?? {};
+  const isCue = place.length > 0 && CAPTION_NAME.test(file?.name ?? "");
+  const where = isCue ? `cue ${Number(place[0]) + 1}` : z.core.toDotPath([...place]);
   return {
     value,
     file,
-    label: [file?.name ?? "the checklist's value", z.core.toDotPath([...place])].filter(Boolean).join(" "),
+    label: [file?.name ?? "the checklist's value", where].filter(Boolean).join(" "),
     get line() {
       return document?.lineOf(place);
     },
@@ -118,9 +120,7 @@ export class FolderReader implements Reader {
     const { file, query } = splitSelector(selector);
     return (await this.rootsOf(file)).flatMap((root) => {
       if (query) return selectAll(root, query);
-      return /\.(srt|vtt|ass|ssa)$/i.test(root.file?.name ?? "")
-        ? selectAll(root, "$[*].text")
-        : selectAll(root, "$");
+      return CAPTION_NAME.test(root.file?.name ?? "") ? selectAll(root, "$[*].text") : selectAll(root, "$");
     });
   }
 

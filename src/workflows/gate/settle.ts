@@ -10,6 +10,7 @@ import {
   whatChanged,
 } from "../../core/approval/decision.js";
 import type { Person } from "../../core/gate/checklist.js";
+import type { Judgement } from "../../core/gate/statement.js";
 import { excerpt } from "../../core/wording.js";
 import { faultAt } from "../../engine/gate/evidence.js";
 import { failed, type Outcome, passed, pending } from "../../engine/gate/measures/index.js";
@@ -83,9 +84,23 @@ function byStatement({ item, basis, files }: Assessed, { statements }: Gate): Ou
 }
 
 /** Equal for the same judges with the same votes. `undefined` when none is named. */
-export function panelKey({ command: { bench } }: Gate): string | undefined {
+export function panelKey({ command: { bench, options } }: Gate): string | undefined {
   const judges = bench.judges.map(({ judge }) => [judge.spec, judge.endpoint]);
-  return judges.length > 0 ? sha256OfValue([judges, bench.votes]) : undefined;
+  return judges.length > 0 ? sha256OfValue([judges, bench.votes, options.text !== false]) : undefined;
+}
+
+/** What of the config a judgement rests on: the judges and votes, unless a flag or the environment chose them. */
+export function judgingConfig(
+  { command: { settings, options } }: Gate,
+  { isAll = false } = {},
+): Record<string, string> {
+  const { judge, votes } = settings.config;
+  return {
+    ...((isAll || (options.judge === undefined && !process.env.SECONDLOOK_JUDGE)) && {
+      judge: sha256OfValue([judge]),
+    }),
+    ...((isAll || options.votes === undefined) && { votes: sha256OfValue([votes]) }),
+  };
 }
 
 /** A defect stands for as long as the bytes do, whoever is asked next. Only a person overrules it. */
@@ -99,9 +114,15 @@ function byJudgement(assessed: Assessed, gate: Gate): Partial<Assessed> {
     return { settledBy: "person", outcome: given.answer.answer === "yes" ? passed(said) : refusal(given) };
   }
   const panel = panelKey(gate);
-  const standing = defect ?? onRecord.findLast((it) => panel === undefined || it.panel === panel);
+  const configured = judgingConfig(gate, { isAll: true });
+  const isCurrent = ({ config }: Judgement) =>
+    Object.entries(config).every(([key, sha256]) => configured[key] === sha256);
+  const standing =
+    defect ?? onRecord.findLast((it) => isCurrent(it) && (panel === undefined || it.panel === panel));
   if (standing) return { settledBy: "judged", outcome: standing };
-  const earlier = gate.judgements.findLast((it) => it.item === item.id && it.basis !== basis);
+  const earlier = gate.judgements.findLast(
+    (it) => it.item === item.id && (it.basis !== basis || !isCurrent(it)),
+  );
   const lapse =
     lapseOf(assessed, gate) ||
     (earlier ? `; the last judgement does not count, as ${whatChanged(earlier.files, files)}` : "");

@@ -42,13 +42,13 @@ export function openRejection(
   });
 }
 
-/** What the checklist says to watch; where it says nothing, every video that it rests on. */
+/** What the last stage says to watch; where it says nothing, every video that it rests on. */
 async function toPlayIn(
   { clauses, filesThrough }: Assessment,
   { folder: { shelf }, through }: Gate,
 ): Promise<WorkFile[]> {
-  const named = clauses.flatMap(({ showing }) => showing?.watch ?? []);
-  if (named.length > 0) return named;
+  const watching = clauses.filter(({ item, showing }) => item.due === through && showing?.watch.length);
+  if (watching.length > 0) return watching.flatMap(({ showing }) => showing?.watch ?? []);
   const playable: { file: WorkFile; isVideo: boolean }[] = [];
   for (const file of filesThrough(through)) {
     if (DATA_NAME.test(file.name) || (await shelf.isStill(file))) continue;
@@ -77,6 +77,6 @@ export async function signOffOf(assessment: Assessment, gate: Gate): Promise<Sig
     };
   }
   const answer = standingAnswer(decisions, signOffBasis(gate, through, files));
-  const given = answer?.answer.answer === "yes" ? answer : undefined;
+  const given = answer?.answer.answer === "yes" && !answer.answer.unmet?.length ? answer : undefined;
   return { given, approval: given ? approvalOf(given, toPlay) : null, toPlay };
 }

@@ -10,6 +10,7 @@ import { sha256OfFile } from "../../records/hash.js";
 import { parseDocument } from "./document.js";
 import { findFiles, isInside, nameFrom } from "./find-files.js";
 
+export const CAPTION_NAME = /\.(srt|vtt|ass|ssa)$/i;
 const MAX_DATA_BYTES = 20e6;
 
 function changed(path: string): SecondlookError {
@@ -96,7 +97,7 @@ export class WorkFolder {
       const { text, sha256 } = await readTextFile(file.path, "data file", MAX_DATA_BYTES);
       if (sha256 !== file.sha256) throw changed(file.path);
       if (text.includes("\0")) throw new Broken(faultIn(file, "is not text"));
-      if (/\.(srt|vtt|ass|ssa)$/i.test(file.name)) return captionsIn(file, text);
+      if (CAPTION_NAME.test(file.name)) return captionsIn(file, text);
       if (!/\.(jsonc?|ya?ml)$/i.test(file.name))
         return { path: file.path, value: text.trimEnd(), lineOf: () => 1 };
       try {

@@ -12,6 +12,7 @@ const summarySchema = z.object({
   createdAt: z.string(),
   verdict: verdictSchema,
   subject: z.object({ sha256: z.string() }),
+  approval: z.object({ outcome: z.string(), at: z.string() }).optional(),
   still: z.object({ shot: z.object({ id: z.string() }).nullable() }).optional(),
 });
 
@@ -20,7 +21,9 @@ async function summaryOf(runDir: string) {
     .then(JSON.parse)
     .catch(() => undefined);
   const { data } = summarySchema.safeParse(summary);
-  return data && { ...data, runDir };
+  // A person's rejection is news as of its own time, however old the run.
+  const rejectedAt = data?.approval?.outcome === "rejected" ? data.approval.at : "";
+  return data && { ...data, runDir, createdAt: rejectedAt > data.createdAt ? rejectedAt : data.createdAt };
 }
 
 async function summariesIn(outDirs: readonly string[]) {

@@ -7,7 +7,7 @@ import { boundsText, eachAmount, eachFile, isWithin, type Measurers } from "./ki
 
 /** On width over height. It covers the sizes that generators round to. */
 const ASPECT_WITHIN = 0.02;
-export const DATA_NAME = /\.(jsonc?|ya?ml|srt|vtt|ass|ssa|txt|md)$/i;
+export const DATA_NAME = /\.(jsonc?|ya?ml|srt|vtt|ass|ssa|txt|md|markdown|csv|tsv|html?|xml|log)$/i;
 const SAME_FORMAT: Readonly<Record<string, string>> = { jpeg: "jpg", tiff: "tif", heif: "heic", apng: "png" };
 
 function formatName(name: string): string {

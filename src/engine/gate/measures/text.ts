@@ -24,7 +24,8 @@ async function textsOf(reference: Reference, read: Reader): Promise<Text[]> {
   return (await read.values(reference)).map((it) => {
     const parts = textsIn(it.value);
     if (parts.length === 0) throw new Broken(faultAt(it, "holds no text"));
-    return { ...it, text: parts.join(" ") };
+    // A copy would look up every value's line, which only a fault needs.
+    return Object.assign(it, { text: parts.join(" ") });
   });
 }
 
@@ -56,7 +57,7 @@ function matchesOf(phrase: string, text: string, matchCase?: boolean): RegExpExe
 function counting(noun: string, countOf: (text: string) => number) {
   return async (rule: MeasureOf<"words" | "characters">, read: Reader): Promise<Measurement> => {
     const texts = rule.total ? [await wholeOf(rule.of, read)] : await textsOf(rule.of, read);
-    const counted = texts.map((it) => ({ ...it, count: countOf(it.text) }));
+    const counted = texts.map((it) => Object.assign(it, { count: countOf(it.text) }));
     const faults = counted
       .filter(({ count }) => !isWithin(count, rule))
       .map((it) =>

@@ -48,14 +48,14 @@ ${contactSheet(served)}
 export function createPassages(): (passages: readonly Passage[]) => Content {
   const seen = new Set<string>();
   return (passages) =>
-    passages.map(({ title, paragraphs }) => {
+    passages.map(({ title, paragraphs, isToRead }) => {
       const key = JSON.stringify([title, paragraphs]);
-      const isNew = !seen.has(key);
+      const isOpen = isToRead || !seen.has(key);
       seen.add(key);
       const parts = paragraphs.map((text) => html`<li dir="auto">${text}</li>`);
       return (
         parts.length > 0 &&
-        html`<details class="passage" ${isNew && html`open`}><summary><bdi>${title}</bdi></summary><ol tabindex="0" class="${parts.length > 1 ? "numbered" : "single"}">${parts}</ol></details>`
+        html`<details class="passage" ${isOpen && html`open`}><summary><bdi>${title}</bdi></summary><ol tabindex="0" class="${parts.length > 1 ? "numbered" : "single"}">${parts}</ol></details>`
       );
     });
 }

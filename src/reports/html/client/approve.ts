@@ -30,9 +30,9 @@ function say(text: string, field?: string): void {
   problem.textContent = text;
   const target = field && document.getElementById(field);
   if (!target) return;
-  if (!target.matches("fieldset")) return target.focus();
   const link = Object.assign(document.createElement("a"), { href: `#${field}`, textContent: "Go to it" });
-  problem.append(link);
+  if (target.matches("fieldset")) problem.append(link);
+  else target.focus();
 }
 
 function finish({ outcome, reason = "", shipReady }: Reply): void {
