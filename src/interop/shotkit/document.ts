@@ -21,7 +21,7 @@ export interface Document {
 }
 
 const MOST_FAULTS_NAMED = 3;
-const KINDS: Readonly<Record<string, string>> = {
+export const KINDS: Readonly<Record<string, string>> = {
   string: "text",
   number: "a number",
   int: "a whole number",
