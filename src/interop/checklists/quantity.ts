@@ -31,6 +31,7 @@ export function plainSentence(text: string): string {
     .toLowerCase()
     .replace(/[‐-―−]/g, "-")
     .replace(/[‘’]/g, "'")
+    .replace(/\*\*|__|<\/?(?:b|i|em|strong)>/g, "")
     .replace(/×/g, "x")
     .replace(/(?<=\d),(?=\d{3}\b)/g, "")
     .replace(/\s+/g, " ")

@@ -23,7 +23,7 @@ async function summaryOf(runDir: string) {
   const { data } = summarySchema.safeParse(summary);
   // A person's rejection is news as of its own time, however old the run.
   const rejectedAt = data?.approval?.outcome === "rejected" ? data.approval.at : "";
-  return data && { ...data, runDir, createdAt: rejectedAt > data.createdAt ? rejectedAt : data.createdAt };
+  return data && { ...data, runDir, createdAt: [rejectedAt, data.createdAt].sort()[1] ?? "" };
 }
 
 async function summariesIn(outDirs: readonly string[]) {
