@@ -164,7 +164,7 @@ export function buildProgram(signal: AbortSignal, show: (answer: Answer) => Prom
     .option("--brief <text>", "again, if the run began on another machine")
     .option("--require-ship-ready", "exit 2 on a pass that is not ship-ready")
     .action(async (run, flags) =>
-      show(await (await import("./commands/review.js")).runResume(run, { ...flags, signal })),
+      show(await (await import("./commands/resume.js")).run(run, { ...flags, signal })),
     );
 
   configured("open [run]", "show a run's report in the browser (default: the latest)").action(

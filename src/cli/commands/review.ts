@@ -1,6 +1,5 @@
 import { setFlagsFromString } from "node:v8";
 import type { Comparison } from "../../core/comparison.js";
-import type { GateReview } from "../../core/gate/result.js";
 import type { Batch, Review } from "../../core/review.js";
 import { EXIT_CODES } from "../../core/verdict.js";
 import { renderComparison } from "../../reports/comparison.js";
@@ -10,7 +9,6 @@ import { renderBatch, renderReview } from "../../reports/terminal.js";
 import { isFolder } from "../../workflows/batch/items.js";
 import { reviewMany } from "../../workflows/batch/review-many.js";
 import { estimate } from "../../workflows/estimate.js";
-import { resume } from "../../workflows/resume.js";
 import type { ReviewOptions } from "../../workflows/review/options.js";
 import { review } from "../../workflows/review/review.js";
 import type { Answer } from "../program.js";
@@ -64,13 +62,4 @@ export async function run(paths: [string, ...string[]], flags: Flags): Promise<A
     isOneFile ? review(paths[0], options) : reviewMany(paths, options),
   );
   return answerFor(result, flags);
-}
-
-export async function runResume(named: string, flags: Flags): Promise<Answer> {
-  const result = await withProgress(flags, (options) => resume(named, options));
-  if (result.schema === "secondlook/loop@1") return (await import("./loop.js")).answerForLoop(result);
-  if (result.schema === "secondlook/batch@1" && result.motion)
-    return (await import("./motion.js")).answerForFlow(result, flags);
-  if ("gate" in result) return (await import("./gate.js")).answerForGate(result as GateReview, flags);
-  return "ranking" in result ? comparisonAnswer(result) : answerFor(result, flags);
 }

@@ -75,7 +75,8 @@ const QUALIFIERS: Readonly<Record<string, string>> = {
 
 /** An item for each limit. One that is not known stays as an item, so it cannot be overlooked. */
 export function limitEntries(written: Values, layout: Layout): Entry[] {
-  const asNumber = (_key: string, it: unknown) => (typeof it === "string" && /^-?\d+(\.\d+)?$/.test(it.trim()) ? Number(it) : it);
+  const asNumber = (_key: string, it: unknown) =>
+    typeof it === "string" && /^-?\d+(\.\d+)?$/.test(it.trim()) ? Number(it) : it;
   const values: Values = JSON.parse(JSON.stringify(written), asNumber);
   const said = (key: string) =>
     `${key}: ${typeof values[key] === "string" ? values[key] : JSON.stringify(values[key])}`;

@@ -1,0 +1,13 @@
+import type { GateReview } from "../../core/gate/result.js";
+import { resume } from "../../workflows/resume.js";
+import type { Answer } from "../program.js";
+import { answerFor, comparisonAnswer, type Flags, withProgress } from "./review.js";
+
+export async function run(named: string, flags: Flags): Promise<Answer> {
+  const result = await withProgress(flags, (options) => resume(named, options));
+  if (result.schema === "secondlook/loop@1") return (await import("./loop.js")).answerForLoop(result);
+  if (result.schema === "secondlook/batch@1" && result.motion)
+    return (await import("./motion.js")).answerForFlow(result, flags);
+  if ("gate" in result) return (await import("./gate.js")).answerForGate(result as GateReview, flags);
+  return "ranking" in result ? comparisonAnswer(result) : answerFor(result, flags);
+}
