@@ -85,6 +85,10 @@ if (process.argv.includes("--browser") && !hasTestFont()) {
     brew: "fontconfig font-dejavu",
   });
 }
+// The tests sign approvals. ssh-keygen has no flag that only tells its version, so it is enough that it starts.
+if (process.argv.includes("--browser") && spawnSync("ssh-keygen", ["-?"], { stdio: "ignore" }).error) {
+  await install("OpenSSH's ssh-keygen", { apt: "openssh-client", brew: "openssh" });
+}
 if (modifiedMs("node_modules/.package-lock.json") < modifiedMs("package-lock.json") - 5000) {
   run("npm ci --include=dev --ignore-scripts --no-audit --no-fund");
 }

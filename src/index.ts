@@ -42,6 +42,7 @@ export { initGate } from "./workflows/gate/init.js";
 export type {
   AttestOptions,
   CheckGateOptions,
+  FinalizeOptions,
   GateOptions,
   InitGateOptions,
 } from "./workflows/gate/options.js";

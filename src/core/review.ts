@@ -136,6 +136,7 @@ export const reviewSchema = z.object({
   inputs: z.array(inputSchema),
   exports: z.array(z.string()).describe("Files written for other tools, outside the run folder."),
   batch: z.string().optional().describe("The name of its batch's folder, which lies beside its own."),
+  heldBriefSha256: z.string().optional().describe("In place of brief, while a blind read is awaited."),
   approval: approvalSchema.optional().describe("A person's standing decision on these bytes."),
   generation: generationSchema.optional().describe("What a generator wrote into an animation."),
   still: stillSchema.optional().describe("Present for an image."),

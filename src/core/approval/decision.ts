@@ -8,6 +8,7 @@ const answerSchema = z.object({
   kind: z.enum(["sign-off", "question", "pick"]),
   id: z.string().describe("The check, item or work that it is about."),
   prompt: z.string(),
+  brief: z.string().optional().describe("The brief or prompt that the work was made to."),
   files: z.array(fileHashSchema).describe("What it rests on. Relative paths start from about.dir."),
   basis: z.string().describe("The hash of those files and of the rules. It counts while that is unchanged."),
   answer: z.enum(["yes", "no"]).describe("yes is always in the work's favour."),

@@ -10,6 +10,8 @@ export interface ShownFile {
   /** As the decision records it. */
   name: string;
   sha256: string;
+  /** Of a captured transition: its pictures, which the page plays as a video. */
+  replay?: { path: string; sha256: string; atMs: number }[];
 }
 
 export interface Passage {
@@ -28,7 +30,7 @@ export interface Option {
   images: ShownFile[];
 }
 
-export type Asked = Pick<Answer, "id" | "prompt" | "basis" | "files" | "unmet">;
+export type Asked = Pick<Answer, "id" | "prompt" | "brief" | "basis" | "files" | "unmet">;
 
 export interface Question extends Asked {
   /** What a judge said, or why it is a person's to settle. */

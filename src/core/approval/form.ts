@@ -20,8 +20,8 @@ export function fieldName(work: number, question?: number): string {
   return question === undefined ? `work-${work}` : `work-${work}-question-${question}`;
 }
 
-function askedOf({ id, prompt, files, basis, unmet }: Asked): Asked {
-  return { id, prompt, files, basis, ...(unmet?.length && { unmet }) };
+function askedOf({ id, prompt, brief, files, basis, unmet }: Asked): Asked {
+  return { id, prompt, ...(brief && { brief }), files, basis, ...(unmet?.length && { unmet }) };
 }
 
 function answerTo(question: Question, given: string | undefined): Answer | undefined {

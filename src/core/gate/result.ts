@@ -94,18 +94,23 @@ export function isSettled({ status }: Pick<CheckResult, "status">): boolean {
   return status === "passed" || status === "not-applicable";
 }
 
-/** Stages go in order: one passes only after all before it. `through` is the index of the last that was checked. */
+/**
+ * Stages go in order: one passes only after all before it. `through` is the index of the last that was checked, and
+ * `hold` a stage that waits on a person whatever its items say.
+ */
 export function stagesOf(
   names: readonly string[],
   rows: readonly ItemResult[],
   through: number,
+  hold?: { stage: number; status: "failed" | "open" },
 ): StageResult[] {
   let isHeld = false;
   return names.map((name, index) => {
     if (index > through) return { name, status: "skipped" };
     const own = rows.filter(({ stage, dueBy = stage }) => dueBy === name || stage === name);
     const fault = own.some(({ status }) => status === "failed") ? "failed" : "open";
-    const status = own.every(isSettled) ? (isHeld ? "waiting" : "passed") : fault;
+    const settled = hold?.stage === index ? hold.status : isHeld ? "waiting" : "passed";
+    const status = own.every(isSettled) ? settled : fault;
     isHeld ||= status !== "passed";
     return { name, status };
   });

@@ -40,8 +40,10 @@ export interface Reader {
   files(reference: Reference): Promise<WorkFile[]>;
   /** Like `files`, but tells what is missing instead of throwing. */
   listing(reference: Reference): Promise<{ files: WorkFile[]; missing: Fault[] }>;
-  /** Of files where the reference has no JSONPath, else of values. */
-  count(reference: Reference): Promise<{ count: number } & Pick<Value, "file" | "line" | "label">>;
+  /** Of files where the reference has no JSONPath, else of values. `empty` is a counted file with no bytes. */
+  count(
+    reference: Reference,
+  ): Promise<{ count: number; empty?: WorkFile } & Pick<Value, "file" | "line" | "label">>;
   /** Throws unless a data, caption or text file can be read. */
   parse(file: WorkFile): Promise<void>;
   /** A reader for which `@` is this value. */
@@ -58,6 +60,9 @@ export class Broken extends Error {
     super(fault.message);
   }
 }
+
+/** The file is whole, and has nothing at the path. */
+export class Unselected extends Broken {}
 
 export function faultAt({ file, line, label }: Pick<Value, "file" | "line" | "label">, what: string): Fault {
   return { message: `${label} ${what}.`, file: file?.name, line };

@@ -1,7 +1,7 @@
 // Private copies of what the page shows, so that the bytes that a person sees are the bytes that were hashed.
 import { constants, copyFile, writeFile } from "node:fs/promises";
-import { join } from "node:path";
-import type { Served, ShownFile } from "../../core/approval/docket.js";
+import { extname, join } from "node:path";
+import { distinctFiles, type Served, type ShownFile } from "../../core/approval/docket.js";
 import { SecondlookError } from "../../core/errors.js";
 import type { Job } from "../../core/progress.js";
 import { isFatal } from "../../engine/run-checks.js";
@@ -15,6 +15,7 @@ import { sniffImage } from "../../media/image/sniff.js";
 import type { MediaInfo } from "../../media/media-info.js";
 import { writeNeutralCopy } from "../../media/neutral-copy.js";
 import { DEFAULT_INPUT_LIMITS, fileStamp, withMedia } from "../../media/open-media.js";
+import { writeReplay } from "../../media/picture/replay.js";
 import { scanMedia } from "../../media/scan.js";
 import { readFailure } from "../../media/text-file.js";
 import { sha256OfFile } from "../../records/hash.js";
@@ -124,10 +125,7 @@ export class Exhibits {
     return { type, url: this.offer(copy, `${type}/mp4`), durationSec, frames, flashes, isCopy: true };
   }
 
-  /** A damaged file gets no entry, and the page says that it cannot be shown. */
-  async add({ path, sha256 }: ShownFile): Promise<void> {
-    if (this.tried.has(sha256)) return;
-    const own = join(this.tempDir, `file-${this.tried.add(sha256).size}`);
+  private async copy({ path, sha256 }: Pick<ShownFile, "path" | "sha256">, own: string): Promise<string> {
     await copyFile(path, own, constants.COPYFILE_FICLONE).catch((error) =>
       Promise.reject(readFailure(error, path, "file")),
     );
@@ -137,6 +135,26 @@ export class Exhibits {
         `${path} has changed since it was checked.`,
         "Check it again, and then approve it.",
       );
+    return own;
+  }
+
+  private async replay(frames: NonNullable<ShownFile["replay"]>, stem: string): Promise<string> {
+    const copyOf = ({ path, sha256 }: (typeof frames)[number]) =>
+      `${stem}-${sha256.replace(/\W/g, "")}${extname(path)}`;
+    for (const frame of distinctFiles(frames)) await this.copy(frame, copyOf(frame));
+    return writeReplay(
+      frames.map((it) => ({ path: copyOf(it), atMs: it.atMs })),
+      stem,
+      this.job.signal,
+    );
+  }
+
+  /** A damaged file gets no entry, and the page says that it cannot be shown. */
+  async add(file: ShownFile): Promise<void> {
+    const { sha256, replay } = file;
+    if (this.tried.has(sha256)) return;
+    const stem = join(this.tempDir, `file-${this.tried.add(sha256).size}`);
+    const own = await (replay ? this.replay(replay, stem) : this.copy(file, stem));
     try {
       const served =
         (await sniffImage(own)) === "still"
@@ -147,7 +165,7 @@ export class Exhibits {
               this.job.signal,
               async (opened) => ("media" in opened ? this.playable(opened.media, `${own}.mp4`) : undefined),
             );
-      if (served) this.served.set(sha256, served);
+      if (served) this.served.set(sha256, { ...served, isCopy: served.isCopy || Boolean(replay) });
     } catch (error) {
       if (isFatal(error)) throw error;
     }

@@ -11,7 +11,7 @@ import { listOf } from "../../core/gate/reference.js";
 import { plural } from "../../core/wording.js";
 import { proseOf, type Value } from "../../engine/gate/evidence.js";
 import { filesIn, type Trial } from "../../engine/gate/judged/trial.js";
-import type { Assessed } from "../gate/assess.js";
+import { type Assessed, videosIn } from "../gate/assess.js";
 import { type Checked, checkGate, examineGate, withGate } from "../gate/check.js";
 import { ledgerOf, signOffBasis } from "../gate/gate.js";
 import type { CheckGateOptions } from "../gate/options.js";
@@ -108,8 +108,9 @@ function isToAsk(it: Assessed): boolean {
 }
 
 /** What was played through at an earlier stage need not be played again. */
-function isBehind({ item, outcome, showing }: Assessed, through: number): boolean {
-  return item.due < through && outcome.status === "passed" && Boolean(showing?.watch.length);
+function isBehind(it: Assessed, through: number): boolean {
+  const toPlay = it.showing?.watch ?? videosIn(it);
+  return it.item.due < through && it.outcome.status === "passed" && toPlay.length > 0;
 }
 
 function signOffsOf({ gate, clauses, filesThrough, review }: Checked, open: readonly Assessed[]): Asked[] {
@@ -141,12 +142,16 @@ function caseOf(checked: Checked, options: CheckGateOptions): Case {
   );
   const showings = clauses.flatMap(({ showing }) => showing ?? []);
   const signing = clauses.filter(isSignOff).flatMap(({ showing }) => showing ?? []);
-  const mustPlay = distinctFiles(showings.flatMap(({ watch }) => watch));
+  const mustPlay = distinctFiles([
+    ...showings.flatMap(({ watch }) => watch),
+    ...clauses.filter(isToAsk).flatMap(videosIn),
+  ]);
   const signOffs = signOffsOf(checked, clauses);
   const unmet = signOffs.at(-1)?.unmet ?? [];
   const media = distinctFiles([...signOff.toPlay, ...mustPlay, ...signing.flatMap((it) => it.media)]);
   const stills = files.filter(({ name }) => /\.(png|jpe?g|webp|avif|heic|tiff?)$/i.test(name));
   const rejection = signOff.rejection?.by;
+  const unstated = clauses.filter((it) => it.clause.kind === "attested" && it.outcome.status !== "passed");
   const work = {
     ...{ title: review.gate.title, verdict: review.verdict, reason: review.reason, signOffs, mustPlay },
     media: media.length > 0 ? media : stills,
@@ -157,6 +162,9 @@ function caseOf(checked: Checked, options: CheckGateOptions): Case {
     cautions: [
       unmet.length > 0 &&
         `An approval does not settle ${plural(unmet.length, "item")} that failed or could not be measured: ${unmet.join(", ")}.`,
+      ...unstated.map(
+        ({ item }) => `The pipeline has not stated this, and an approval does not: ${item.text}`,
+      ),
       rejection !== undefined &&
         `It was rejected before (${bylineOf(rejection)}): "${rejection.record.decision.note}"`,
       ...clauses.filter(isSignOff).map(({ item }) => `By approving, you settle: ${item.text}`),

@@ -13,7 +13,7 @@ import { withStandingRedrawn } from "../../reports/html/redraw.js";
 import { renderMarkdown } from "../../reports/markdown.js";
 import { sheetFiles } from "../batch/sheet.js";
 import { shownFrom } from "../review/reopen.js";
-import { isOneFile, withDecisions } from "./standing.js";
+import { withDecisions } from "./standing.js";
 
 export async function latestReview(runDir: string): Promise<Review> {
   const steps = await readSteps(runDir);
@@ -27,13 +27,13 @@ export async function restateRun(runDir: string, decisions: readonly Weighed[]):
   if (review === before) return review;
   const files = new Map([
     ["report.html", withStandingRedrawn(await readFile(join(runDir, "report.html"), "utf8"), review)],
+    ["report.md", renderMarkdown(review)],
   ]);
-  if (isOneFile(review)) files.set("report.md", renderMarkdown(review));
   await addStep(runDir, steps, newStepFolder(steps), { review, policy, state, files, formerDir });
   return review;
 }
 
-async function readBatch(dir: string): Promise<Batch> {
+export async function readBatch(dir: string): Promise<Batch> {
   return JSON.parse(await readFile(join(dir, "batch.json"), "utf8"));
 }
 
@@ -48,7 +48,7 @@ export async function restateBatch(dir: string): Promise<void> {
   for (const name of Object.keys(step.files))
     if (name !== "batch.json") kept.set(name, await readFile(join(dir, name)));
   const previews = new Map([...kept].filter(([name]) => name.startsWith("rounds/")));
-  const redrawn = reviews.every(isOneFile) ? await sheetFiles(batch, previews, dir) : [];
+  const redrawn = await sheetFiles(batch, previews, dir);
   await recordBatch(dir, steps, { batch, state: step.state, files: new Map([...kept, ...redrawn]) });
 }
 
@@ -61,14 +61,14 @@ export function standingOfReview(
 }
 
 export async function standingOfBatch(dir: string, { cwd }: { cwd?: string }): Promise<Standing> {
-  const { verdict, reviews, errors, next } = await readBatch(dir);
+  const { verdict, reviews, errors, next, motion } = await readBatch(dir);
   const notShipReady = [
     ...reviews.flatMap(({ subject, notShipReady: obstacles }) =>
       obstacles.map((it) => `${subject.name}: ${it}`),
     ),
     ...errors.map(({ message }) => message),
   ];
-  const reason = `${reviews.filter((it) => it.shipReady).length} of ${plural(reviews.length + errors.length, "file")} ship-ready`;
+  const reason = `${reviews.filter((it) => it.shipReady).length} of ${plural(reviews.length + errors.length, motion ? "transition" : "file")} ship-ready`;
   return {
     dir: shownFrom(cwd, dir),
     verdict,

@@ -1,8 +1,11 @@
+import { readFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { hashOf, type Question, type ShownFile, type Work } from "../../core/approval/docket.js";
 import { SecondlookError } from "../../core/errors.js";
+import type { Capture } from "../../core/motion/capture.js";
 import type { CheckResult, Review } from "../../core/review.js";
 import { plural } from "../../core/wording.js";
+import { proseOf } from "../../engine/gate/evidence.js";
 import { isBatch, readBatchSteps } from "../../records/batch-folder.js";
 import { readDecisions } from "../../records/decisions.js";
 import { sha256OfValue } from "../../records/hash.js";
@@ -11,18 +14,11 @@ import { readSteps, type Step } from "../../records/step.js";
 import { locate, verifyRun } from "../../records/verify-run.js";
 import { isSerious } from "../../reports/summary.js";
 import { resolveSettings } from "../config/settings.js";
+import { briefOf } from "../review/stored-command.js";
 import { type ApproveOptions, type Case, passageOf } from "./case.js";
-import { restateBatch, restateRun, standingOfBatch, standingOfReview } from "./restate.js";
+import { readBatch, restateBatch, restateRun, standingOfBatch, standingOfReview } from "./restate.js";
 import { allowedSignersOf } from "./signers.js";
-import {
-  decisionsDirOf,
-  isOneFile,
-  isPlayable,
-  judgedSummary,
-  reviewBasis,
-  undecided,
-  workId,
-} from "./standing.js";
+import { decisionsDirOf, isPlayable, judgedSummary, reviewBasis, undecided, workId } from "./standing.js";
 
 function questionOf(review: Review, { id, reason }: CheckResult, subject: ShownFile): Question[] {
   const summary = judgedSummary(review, id);
@@ -49,9 +45,20 @@ function questionOf(review: Review, { id, reason }: CheckResult, subject: ShownF
   ];
 }
 
+async function withReplay(capture: ShownFile): Promise<ShownFile> {
+  const { frames, pictures }: Capture = JSON.parse(await readFile(capture.path, "utf8"));
+  const replay = frames.map(({ atMs, picture }) => ({
+    path: join(dirname(capture.path), picture),
+    sha256: pictures[picture] ?? "",
+    atMs,
+  }));
+  return { ...capture, replay };
+}
+
 async function workOf(runDir: string, step: Step): Promise<Work & { inputs: ShownFile[] }> {
   const review = undecided(step.review);
-  const { subject, findings, checks, brief } = review;
+  const { subject, findings, checks } = review;
+  const brief = (await briefOf(review)) ?? undefined;
   const inputs = await Promise.all(
     review.inputs.map(async (input) => {
       const path = await locate(input, step, runDir);
@@ -64,28 +71,32 @@ async function workOf(runDir: string, step: Step): Promise<Work & { inputs: Show
       const [path, sha256] = [join(runDir, name), step.files[name]];
       return sha256 ? { path, name, sha256 } : [];
     });
-  const recordings = Object.keys(step.files).filter((name) =>
-    /^(?!calls\/|handoff\/).*\.(mp4|webm)$/.test(name),
-  );
+  const seen = review.motion ? await withReplay(own) : own;
   const isWords = subject.kind === "copy" || subject.kind === "text-art";
   const script = inputs.find(({ role }) => role === "script");
   const serious = findings.filter((it) => isSerious(it) && !it.waived);
   const waived = findings.filter((it) => it.waived && it.severity === "major");
   const files = [own, ...inputs.filter((it) => it !== own && it.role !== "config")].map(hashOf);
-  const prompt = brief ? `Is it fit to ship as this? ${brief}` : "Is it fit to ship?";
+  const rubric = review.motion?.rubric;
   return {
     ...{ title: subject.name, verdict: step.review.verdict, reason: step.review.reason, inputs },
-    media: isWords ? kept(["preview.jpg"]) : isOneFile(review) ? [own] : kept(recordings),
+    media: isWords ? kept(["preview.jpg"]) : [seen],
     passages: [
       ...(isWords ? [await passageOf(own, subject.name)] : []),
       ...(brief ? [{ title: "Brief", paragraphs: [brief] }] : []),
+      ...(rubric ? [{ title: "Rubric", paragraphs: [proseOf(rubric)] }] : []),
       ...(script ? [await passageOf(script, "Script")] : []),
     ],
     findings: step.review.findings.map((finding) => ({ ...finding, pictures: kept(finding.evidence) })),
-    questions: checks.filter(({ needed }) => needed).flatMap((check) => questionOf(review, check, own)),
-    signOffs: [{ id: workId(review), prompt, files, basis: reviewBasis(review) }],
+    questions: checks
+      .filter(({ needed }) => needed)
+      .flatMap((check) => questionOf(review, check, own))
+      .map((question) => ({ ...question, brief })),
+    signOffs: [
+      { id: workId(review), prompt: "Is it fit to ship?", brief, files, basis: reviewBasis(review) },
+    ],
     mustPlay: [],
-    shouldPlay: isPlayable(review) ? [own] : [],
+    shouldPlay: isPlayable(review) ? [seen] : [],
     cautions: [
       serious.length > 0 &&
         `An approval does not clear its ${plural(serious.length, "serious finding")}. Mend or waive that, and review it again.`,
@@ -98,6 +109,12 @@ async function workOf(runDir: string, step: Step): Promise<Work & { inputs: Show
 /** A review, or all the reviews of a batch. */
 export async function reviewCase(dir: string, options: ApproveOptions): Promise<Case> {
   const batch = isBatch(dir) ? (await readBatchSteps(dir)).step : undefined;
+  if (batch && (await readBatch(dir)).motion?.purpose === "calibration")
+    throw new SecondlookError(
+      "usage",
+      `${dir} is a calibration, whose defects are planted.`,
+      "Name the run of your own flow.",
+    );
   const runDirs = batch ? batch.runs.map(({ name }) => join(dirname(dir), name)) : [dir];
   if (runDirs.length === 0)
     throw new SecondlookError(

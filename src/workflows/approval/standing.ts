@@ -14,9 +14,10 @@ import { obstaclesToShipping, standsIn } from "../../core/ship-ready.js";
 import { decide } from "../../core/verdict.js";
 import { excerpt } from "../../core/wording.js";
 import { readDecisions } from "../../records/decisions.js";
-import { sha256OfValue } from "../../records/hash.js";
+import { sha256Of, sha256OfValue } from "../../records/hash.js";
 import { COPY_JUDGED_CHECKS } from "../../subjects/copy/questions.js";
 import { STILL_JUDGED_CHECKS } from "../../subjects/image/questions/index.js";
+import { MOTION_JUDGED_CHECKS } from "../../subjects/motion/questions.js";
 import { VIDEO_JUDGED_CHECKS } from "../../subjects/video/questions/index.js";
 import type { Settings } from "../config/settings.js";
 import { reasonWithGaps, uncheckedOf } from "../review/unchecked.js";
@@ -24,18 +25,14 @@ import { allowedSignersOf } from "./signers.js";
 
 type Kind = Review["subject"]["kind"];
 
-/** For each kind of work that is one file. */
 const JUDGED_CHECKS: Partial<Record<Kind, readonly { id: string; summary: string }[]>> = {
   video: VIDEO_JUDGED_CHECKS,
   audio: VIDEO_JUDGED_CHECKS,
   image: STILL_JUDGED_CHECKS,
   copy: COPY_JUDGED_CHECKS,
   "text-art": COPY_JUDGED_CHECKS,
+  motion: MOTION_JUDGED_CHECKS,
 };
-
-export function isOneFile({ subject }: Review): boolean {
-  return subject.kind in JUDGED_CHECKS;
-}
 
 /** What a judged check looks for; `undefined` for a measured one, which no person's word settles. */
 export function judgedSummary({ subject, judges }: Review, id: string): string | undefined {
@@ -43,10 +40,9 @@ export function judgedSummary({ subject, judges }: Review, id: string): string |
   return JUDGED_CHECKS[subject.kind]?.find((check) => check.id === id)?.summary ?? asked?.question;
 }
 
-/** A file is the same work under any name. */
-export function workId(review: Review): string {
-  const { sha256, name } = review.subject;
-  return isOneFile(review) ? sha256 : sha256OfValue([sha256, name]);
+/** A file is the same work under any name. A transition is its capture, which holds every frame's hash. */
+export function workId({ subject }: Review): string {
+  return subject.sha256;
 }
 
 export function decisionsDirOf(review: Review, runDir: string): string {
@@ -54,16 +50,17 @@ export function decisionsDirOf(review: Review, runDir: string): string {
 }
 
 /** The work, what it was held against, the rules, and the waivers that the person answers for. */
-export function reviewBasis({ inputs, policySha256, brief, findings }: Review): string {
+export function reviewBasis({ inputs, policySha256, brief, heldBriefSha256, findings }: Review): string {
+  const briefSha256 = brief ? sha256Of(brief) : heldBriefSha256;
   const files = inputs
     .filter(({ role }) => !["config", "reference"].includes(role))
     .map(({ role, sha256 }) => [role, sha256]);
   const waived = findings.filter((it) => it.waived && it.severity === "major").map(({ check }) => check);
-  return sha256OfValue({ files, policySha256, brief, waived: [...new Set(waived)].sort() });
+  return sha256OfValue({ files, policySha256, briefSha256, waived: [...new Set(waived)].sort() });
 }
 
 export function isPlayable({ subject }: Review): boolean {
-  return subject.kind === "video" || subject.kind === "audio";
+  return ["video", "audio", "motion"].includes(subject.kind);
 }
 
 function rejectionOf({ record: { decision }, answer }: Given, said: string, count: number): Finding {
@@ -127,7 +124,7 @@ export function withDecisions(given: Review, decisions: readonly Weighed[]): Rev
   const { verdict, reason } = decide(findings, checks, next ? "a hand-off" : undefined);
   const notShipReady = obstaclesToShipping({
     verdict,
-    isStill: !isPlayable(review),
+    isStill: !isPlayable(review) || review.subject.kind === "motion",
     findings,
     checks,
     judges: review.judges,

@@ -32,6 +32,11 @@ export interface Assessment {
   filesThrough(stage: number): WorkFile[];
 }
 
+const OF_NOTHING = {
+  isReady: false,
+  outcome: pending("no item names a file, so it would approve nothing; give it show or watch"),
+};
+
 type Gathered = Pick<Assessed, "isReady" | "outcome" | "matter" | "showing"> & { touched: WorkFile[] };
 
 async function gather(gate: Gate, item: Item, clause: Clause): Promise<Gathered> {
@@ -51,6 +56,11 @@ async function gather(gate: Gate, item: Item, clause: Clause): Promise<Gathered>
   };
   const found = await evidence().catch((error) => ({ isReady: false, outcome: pending(reasonOf(error)) }));
   return { ...found, touched: [...read.touched.values()] };
+}
+
+/** What a person must play through to settle a judged clause. */
+export function videosIn({ matter }: Assessed): WorkFile[] {
+  return matter?.trials.flatMap(({ video }) => video ?? []) ?? [];
 }
 
 export function isToRun(item: Item, { through, facts }: Gate): boolean {
@@ -86,7 +96,8 @@ export async function assess(gate: Gate): Promise<Assessment> {
     const { item, clause, matter, showing } = found;
     if (clause.kind === "person" && clause.rule.signOff) {
       const files = hashesOf(filesThrough(item.due));
-      return { ...found, files, basis: signOffBasis(gate, item.due, files) };
+      const isOfNothing = found.isReady && files.length === 0;
+      return { ...found, ...(isOfNothing && OF_NOTHING), files, basis: signOffBasis(gate, item.due, files) };
     }
     const isBare = touched.length === 0 && found.isReady && !matter;
     const restsOn = !isBare ? touched : showing ? touchedBy((it) => it <= item.due) : filesAround(item);

@@ -149,6 +149,12 @@ function personDue({ gate, signOff }: Findings): string | undefined {
     : undefined;
 }
 
+function holdOf(found: Findings): Parameters<typeof stagesOf>[3] {
+  const { rejection } = found.signOff;
+  if (rejection) return { stage: rejection.stage, status: rejection.isOfTheseFiles ? "failed" : "open" };
+  return personDue(found) ? { stage: found.gate.through, status: "open" } : undefined;
+}
+
 /** The one next step, for the first stage that is open. */
 function nextOf(found: Findings, rows: readonly ItemResult[]): Next | null {
   const {
@@ -203,12 +209,17 @@ function nextOf(found: Findings, rows: readonly ItemResult[]): Next | null {
   );
 }
 
-function obstaclesOf({ gate, signOff: { approval } }: Findings, verdict: GateReview["verdict"]): string[] {
+function obstaclesOf(
+  { gate, files, signOff: { approval } }: Findings,
+  verdict: GateReview["verdict"],
+): string[] {
   const { stages } = gate.checklist;
   return [
     verdict !== "pass" && `The verdict is ${verdict}. Settle every item and check again.`,
     gate.through < stages.length - 1 &&
       `The stages after ${stages[gate.through]} were not checked. Check again without --stage.`,
+    files.length === 0 &&
+      "No item names a file, so no result is about the work. Give a person's item show or watch.",
     approval?.outcome !== "approved" &&
       "No person has approved these files under these rules. Run secondlook approve.",
     approval?.outcome === "approved" &&
@@ -229,7 +240,7 @@ export function conclude(found: Findings): GateReview {
   const findings = findingsOf(found);
   const next = nextOf(found, checks);
   const { verdict, reason } = decide(findings, checks, next?.action);
-  const stages = stagesOf(checklist.stages, checks, through);
+  const stages = stagesOf(checklist.stages, checks, through, holdOf(found));
   const counted = (status: string) => checks.filter((it) => it.status === status).length;
   const held =
     stages.find(({ status }) => status === "failed") ?? stages.find(({ status }) => status === "open");

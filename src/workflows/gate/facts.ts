@@ -1,8 +1,8 @@
 import { SecondlookError } from "../../core/errors.js";
 import { type Item, nameKey } from "../../core/gate/checklist.js";
-import { listOf } from "../../core/gate/reference.js";
+import { listOf, type Reference } from "../../core/gate/reference.js";
 import { didYouMean } from "../../core/wording.js";
-import type { Reader } from "../../engine/gate/evidence.js";
+import { type Reader, Unready, Unselected } from "../../engine/gate/evidence.js";
 import { isFatal } from "../../engine/run-checks.js";
 import type { Checklist } from "./load.js";
 
@@ -22,6 +22,18 @@ function assertPossible(name: string, value: string, { file, items }: Checklist)
   if (!declared && !suggestion && !isYesOrNo && value.trim()) return;
   const hint = `${suggestion}The checklist knows ${known.join(", ")}. List every value under facts > ${name} > oneOf.`;
   throw new SecondlookError("usage", `The fact ${name} cannot be "${value}".`, hint);
+}
+
+/** `undefined` where the work is silent. `null` where it speaks and cannot be read, which nobody may fill in for. */
+async function statedIn(from: Reference, read: Reader): Promise<string | null | undefined> {
+  try {
+    const values = new Set((await read.values(from)).map(({ value }) => value));
+    const [only] = values;
+    return values.size === 1 && typeof only !== "object" ? String(only) : null;
+  } catch (error) {
+    if (isFatal(error)) throw error;
+    return error instanceof Unready || error instanceof Unselected ? undefined : null;
+  }
 }
 
 /** What the work itself says beats what the caller says, which beats the checklist's default. */
@@ -45,15 +57,11 @@ export async function factsOf(
   const facts: Facts = {};
   for (const name of names) {
     const { from, default: fallback } = file.facts?.[name] ?? {};
-    const found =
-      from === undefined
-        ? []
-        : await read.values(from).catch((error) => (isFatal(error) ? Promise.reject(error) : []));
+    const stated = from === undefined ? undefined : await statedIn(from, read);
     const said = Object.entries(given).find(([key]) => nameKey(key) === nameKey(name))?.[1];
-    const stated = found.length === 1 && typeof found[0]?.value !== "object" ? found[0]?.value : undefined;
-    const value = stated ?? said ?? fallback;
-    facts[name] = value === undefined ? null : String(value);
-    if (value !== undefined) assertPossible(name, String(value), checklist);
+    const value = stated === undefined ? (said ?? fallback ?? null) : stated;
+    facts[name] = value === null ? null : String(value);
+    if (value !== null) assertPossible(name, String(value), checklist);
   }
   return facts;
 }

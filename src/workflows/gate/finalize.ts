@@ -7,7 +7,7 @@ import { shownFrom } from "../review/reopen.js";
 import { type Checked, examineGate, recordGate, withGate } from "./check.js";
 import { MANIFEST_NAME, nameFrom } from "./find-files.js";
 import { ledgerOf } from "./gate.js";
-import type { GateOptions } from "./options.js";
+import type { FinalizeOptions } from "./options.js";
 import { hashesOf } from "./reader.js";
 
 function manifestOf({ gate, clauses, files, signOff, review }: Checked): Manifest {
@@ -41,11 +41,11 @@ function manifestOf({ gate, clauses, files, signOff, review }: Checked): Manifes
  * Hashes and measures everything again, and asks no judge. On a pass it writes the manifest into the run folder,
  * and `gate.manifest` is its path. On any other verdict nothing is written there.
  */
-export function finalizeGate(checklist: string, options: GateOptions = {}): Promise<GateReview> {
+export function finalizeGate(checklist: string, options: FinalizeOptions = {}): Promise<GateReview> {
   return withGate(checklist, { ...options, judge: "none", stage: undefined }, async (gate) => {
     const checked = await examineGate(gate);
     const { review } = checked;
-    if (review.verdict === "pass") {
+    if (review.verdict === "pass" && (review.shipReady || !options.requireShipReady)) {
       const manifest = manifestOf(checked);
       const path = join(gate.folder.dir, MANIFEST_NAME);
       // Every manifest is kept, and the one beside the work is the latest.

@@ -51,6 +51,16 @@ export function ledgerOf(dir: string, part: "decisions" | "statements" | "judgem
   return join(dir, ".secondlook", "gate", part);
 }
 
+export type OnRecord = Pick<Gate, "decisions" | "statements" | "judgements">;
+
+export function recordsIn(dir: string, allowedSigners: string | undefined): OnRecord {
+  return {
+    decisions: readDecisions(ledgerOf(dir, "decisions"), allowedSigners),
+    statements: readLedger(ledgerOf(dir, "statements"), statementSchema, ({ at }) => at),
+    judgements: readLedger(ledgerOf(dir, "judgements"), judgementSchema, ({ at }) => at),
+  };
+}
+
 /** Only what can change a result. Where runs go, or which judge is named and at what price, cannot. */
 function configRules({ config, files, platform }: Settings): unknown {
   const { aspect, limits, severity, waivers, platforms, input } = config;
@@ -119,9 +129,7 @@ export async function openGate(named: string, command: Gate["command"]): Promise
     facts: await factsOf(checklist, options.facts ?? {}, forFacts),
     factFiles: [...forFacts.touched.values()],
     configSha256: sha256OfValue(configRules(settings)),
-    decisions: readDecisions(ledgerOf(dir, "decisions"), allowedSigners),
-    statements: readLedger(ledgerOf(dir, "statements"), statementSchema, ({ at }) => at),
-    judgements: readLedger(ledgerOf(dir, "judgements"), judgementSchema, ({ at }) => at),
+    ...recordsIn(dir, allowedSigners),
   };
 }
 

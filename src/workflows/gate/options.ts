@@ -21,6 +21,11 @@ export interface CheckGateOptions
   text?: boolean;
 }
 
+export interface FinalizeOptions extends GateOptions {
+  /** Writes no manifest for a pass that is not ship-ready. */
+  requireShipReady?: boolean;
+}
+
 export interface AttestOptions extends GateOptions {
   /** `false` states that the sentence does not hold. */
   holds?: boolean;

@@ -14,9 +14,11 @@ import { didYouMean, excerpt } from "../../core/wording.js";
 import {
   Broken,
   faultAt,
+  faultIn,
   type Reader,
   type ReviewRequest,
   Unready,
+  Unselected,
   type Value,
   type WorkFile,
 } from "../../engine/gate/evidence.js";
@@ -26,8 +28,8 @@ import { isPattern } from "./find-files.js";
 import type { ReviewFile } from "./review-file.js";
 import { CAPTION_NAME, type WorkFolder } from "./work-folder.js";
 
-/** Splits `$.a[*].b.c` after its last wildcard: every element there is expected to have the rest. */
-const FIELD_OF_EACH = /^(.*\[\*\])((?:\.[\p{L}\p{N}_-]+|\[(?:\d+|'[^']*'|"[^"]*")\])+)$/u;
+/** A wildcard and the names after it, as in `[*].b.c`: every element there is expected to have them. */
+const FIELD_OF_EACH = /(\[\*\]|\.\*)((?:\.[\p{L}\p{N}_-]+|\[(?:-?\d+|'[^']*'|"[^"]*")\])+)/gu;
 
 function valueAt(value: unknown, place: Place, origin?: { file: WorkFile; document: Document }): Value {
   const { file, document } = origin ?? {};
@@ -70,16 +72,25 @@ function spread(values: Value[], query = "$"): Value[] {
 }
 
 /** A field that some elements lack would drop them from the check, so there it is a fault. */
+function assertNoneLacks(root: Value, query: string): void {
+  // A filter or a descent says by itself which elements count.
+  const [plain = ""] = query.split(/\[\s*\?|\.\./);
+  for (const { 1: wildcard, 2: field = "", index } of plain.matchAll(FIELD_OF_EACH)) {
+    const lacking = root
+      .select(plain.slice(0, index) + wildcard)
+      .find((it) => it.select(`$${field}`).length === 0);
+    if (lacking) throw new Broken(faultAt(lacking, `has no ${field.replace(/^\./, "")}`));
+  }
+}
+
 function selectAll(root: Value, query: string): Value[] {
-  const [, list, field = ""] = FIELD_OF_EACH.exec(query) ?? [];
-  const lacking = list ? root.select(list).find((it) => it.select(`$${field}`).length === 0) : undefined;
-  if (lacking) throw new Broken(faultAt(lacking, `has no ${field.replace(/^\./, "")}`));
+  assertNoneLacks(root, query);
   const found = spread(root.select(query), query);
   if (found.length > 0) return found;
   const keys = typeof root.value === "object" && root.value ? Object.keys(root.value) : [];
   const [, first = ""] = /^\$\.(\w+)/.exec(query) ?? [];
   const hint = `${first && !keys.includes(first) ? didYouMean(first, keys) : ""}Add it there, or correct the checklist's path.`;
-  throw new Broken({ ...faultAt(root, `has nothing at ${query}`), hint });
+  throw new Unselected({ ...faultAt(root, `has nothing at ${query}`), hint });
 }
 
 /** Reads the run folder for one clause, and keeps count of every file that the clause touches. */
@@ -179,15 +190,21 @@ export class FolderReader implements Reader {
   async files(reference: Reference): Promise<WorkFile[]> {
     const { files, missing } = await this.listing(reference);
     if (missing[0]) throw new Unready(missing[0].message.replace(/\.$/, ""));
+    const empty = files.find(({ sizeBytes }) => sizeBytes === 0);
+    if (empty) throw new Broken(faultIn(empty, "is empty"));
     return files;
   }
 
   async count(reference: Reference): ReturnType<Reader["count"]> {
     let count = 0;
+    let empty: WorkFile | undefined;
     let place: Partial<Pick<Value, "file" | "line" | "label">> = {};
     for (const part of listOf(reference)) {
-      if (namesFiles(part)) count += this.touch(await this.folder.named(part)).length;
-      else if (typeof part !== "string") count += (await this.values(part)).length;
+      if (namesFiles(part)) {
+        const files = this.touch(await this.folder.named(part));
+        count += files.length;
+        empty ??= files.find(({ sizeBytes }) => sizeBytes === 0);
+      } else if (typeof part !== "string") count += (await this.values(part)).length;
       else {
         const { file, query = "$" } = splitSelector(part);
         const roots = await this.rootsOf(file);
@@ -195,6 +212,7 @@ export class FolderReader implements Reader {
         const list = /^(.+?)\[[*?]/.exec(query)?.[1] ?? query;
         const lacking = roots.find((root) => root.select(list).length === 0);
         if (lacking) selectAll(lacking, list);
+        for (const root of roots) assertNoneLacks(root, query);
         count += roots
           .flatMap((root) => spread(root.select(query), query))
           .filter(({ value }) => value !== null).length;
@@ -206,7 +224,7 @@ export class FolderReader implements Reader {
         };
       }
     }
-    return { count, ...place, label: `The count of ${place.label ?? referenceText(reference)}` };
+    return { count, empty, ...place, label: `The count of ${place.label ?? referenceText(reference)}` };
   }
 
   async parse(file: WorkFile): Promise<void> {

@@ -15,7 +15,7 @@ import { excerpt } from "../../core/wording.js";
 import { faultAt } from "../../engine/gate/evidence.js";
 import { failed, type Outcome, passed, pending } from "../../engine/gate/measures/index.js";
 import { sha256OfValue } from "../../records/hash.js";
-import type { Assessed } from "./assess.js";
+import { type Assessed, videosIn } from "./assess.js";
 import type { Gate } from "./gate.js";
 
 function noteOf({ record: { decision } }: Given): string {
@@ -109,7 +109,9 @@ function byJudgement(assessed: Assessed, gate: Gate): Partial<Assessed> {
   const onRecord = gate.judgements.filter((it) => it.basis === basis);
   const defect = onRecord.find(({ status }) => status === "failed");
   const given = standingAnswer(gate.decisions, basis);
-  if (given) {
+  const isUnseen =
+    given?.answer.answer === "yes" && !isPlayedThrough(given.record.decision, videosIn(assessed));
+  if (given && !isUnseen) {
     const said = `${defect ? "a judge's finding was overruled" : "settled"} by ${bylineOf(given)}`;
     return { settledBy: "person", outcome: given.answer.answer === "yes" ? passed(said) : refusal(given) };
   }
@@ -120,6 +122,7 @@ function byJudgement(assessed: Assessed, gate: Gate): Partial<Assessed> {
   const standing =
     defect ?? onRecord.findLast((it) => isCurrent(it) && (panel === undefined || it.panel === panel));
   if (standing) return { settledBy: "judged", outcome: standing };
+  if (isUnseen) return { outcome: pending("it awaits a judge, or a person who plays it through") };
   const earlier = gate.judgements.findLast(
     (it) => it.item === item.id && (it.basis !== basis || !isCurrent(it)),
   );

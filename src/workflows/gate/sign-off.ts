@@ -12,7 +12,7 @@ export interface SignOff {
   /** An approval of exactly these files and rules. */
   given?: Weighed;
   /** A rejection that no later approval has answered. */
-  rejection?: { by: Weighed; isOfTheseFiles: boolean };
+  rejection?: { by: Weighed; stage: number; isOfTheseFiles: boolean };
   approval: Approval | null;
   /** What a person must have played for their approval to make the work ship-ready. */
   toPlay: WorkFile[];
@@ -67,11 +67,10 @@ export async function signOffOf(assessment: Assessment, gate: Gate): Promise<Sig
   const rejected = openRejection(decisions, checklist.stages, through);
   if (rejected) {
     const seen = rejected.record.decision.answers.flatMap((it) => (it.kind === "sign-off" ? it.files : []));
-    const isOfTheseFiles =
-      sha256OfValue(seen) ===
-      sha256OfValue(hashesOf(assessment.filesThrough(stageIn(checklist.stages, rejected) ?? through)));
+    const stage = stageIn(checklist.stages, rejected) ?? through;
+    const isOfTheseFiles = sha256OfValue(seen) === sha256OfValue(hashesOf(assessment.filesThrough(stage)));
     return {
-      rejection: { by: rejected, isOfTheseFiles },
+      rejection: { by: rejected, stage, isOfTheseFiles },
       approval: isOfTheseFiles ? approvalOf(rejected, toPlay) : null,
       toPlay,
     };

@@ -97,6 +97,7 @@ export class WorkFolder {
       const { text, sha256 } = await readTextFile(file.path, "data file", MAX_DATA_BYTES);
       if (sha256 !== file.sha256) throw changed(file.path);
       if (text.includes("\0")) throw new Broken(faultIn(file, "is not text"));
+      if (text.trim() === "") throw new Broken(faultIn(file, "is empty"));
       if (CAPTION_NAME.test(file.name)) return captionsIn(file, text);
       if (!/\.(jsonc?|ya?ml)$/i.test(file.name))
         return { path: file.path, value: text.trimEnd(), lineOf: () => 1 };

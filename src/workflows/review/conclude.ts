@@ -4,7 +4,7 @@ import { obstaclesToShipping } from "../../core/ship-ready.js";
 import { decide } from "../../core/verdict.js";
 import type { Panel } from "../../engine/judging/panel.js";
 import type { FileContent } from "../../records/atomic.js";
-import { sha256OfValue } from "../../records/hash.js";
+import { sha256Of, sha256OfValue } from "../../records/hash.js";
 import { addStep, createRun } from "../../records/run-folder.js";
 import { VERSION } from "../../records/version.js";
 import { withStandingDecision } from "../approval/standing.js";
@@ -12,7 +12,7 @@ import type { Command, Terms } from "./command.js";
 import { bestMode } from "./mode.js";
 import type { ResumeState } from "./run-state.js";
 import { handoffNext, resumeCommand, withEarlierSpending } from "./seating.js";
-import { isBlindAwaited, storeCommand } from "./stored-command.js";
+import { hold, isBlindAwaited, storeCommand } from "./stored-command.js";
 import { reasonWithGaps, uncheckedOf } from "./unchecked.js";
 
 /** A file of any kind, measured and judged. */
@@ -64,6 +64,8 @@ export function reviewOf({ batchDir, settings }: Command, examined: Examined): R
   });
   const asked = judges.filter(({ calls, cachedCalls, failure }) => calls + cachedCalls > 0 || failure);
   const batch = batchDir ? basename(batchDir) : place.earlier?.review.batch;
+  const brief = panel.intent.brief?.text ?? null;
+  const isHeld = brief !== null && isBlindAwaited({ next, judges });
   const review: Review = {
     schema: "secondlook/review@1",
     dir: place.dir,
@@ -82,7 +84,8 @@ export function reviewOf({ batchDir, settings }: Command, examined: Examined): R
     findings,
     checks,
     mode: bestMode(asked.map(({ mode }) => mode)),
-    brief: isBlindAwaited({ next, judges }) ? null : (panel.intent.brief?.text ?? null),
+    brief: isHeld ? null : brief,
+    ...(isHeld && { heldBriefSha256: sha256Of(brief) }),
     producer: panel.producer,
     judges,
     inputs: examined.inputs,
@@ -106,6 +109,7 @@ export async function recordRun(
   const { runDir, folder, earlier, canarySeed } = terms.place;
   const sessions = panel.seats.map(({ session }) => session);
   const accepted = [...(earlier?.state.accepted ?? []), ...sessions.flatMap((session) => session.accepted)];
+  if (review.heldBriefSha256 && panel.intent.brief) await hold(panel.intent.brief.text);
   const state: ResumeState = {
     ...(await storeCommand(command, isBlindAwaited(review))),
     path: review.subject.path,

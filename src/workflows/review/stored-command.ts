@@ -38,6 +38,12 @@ function heldPath(sha256: string): string {
   return join(cacheDir(), "held-briefs", sha256.replace(/\W/g, ""));
 }
 
+/** Keeps words in the user's cache, and gives the hash that finds them. */
+export async function hold(text: string): Promise<string> {
+  await replaceFile(heldPath(sha256Of(text)), text);
+  return sha256Of(text);
+}
+
 /** Whatever came from the environment is written down, so that a resume in another shell does the same. */
 export async function storeCommand(command: Command, holdsBrief: boolean): Promise<StoredCommand> {
   const { settings, bench } = command;
@@ -57,9 +63,8 @@ export async function storeCommand(command: Command, holdsBrief: boolean): Promi
   for (const name of holdsBrief ? TELLING : []) {
     const text = options[name]?.trim();
     if (!text || namesFile(text, settings.cwd)) continue;
-    held[name] = sha256Of(text);
+    held[name] = await hold(text);
     options[name] = undefined;
-    await replaceFile(heldPath(sha256Of(text)), text);
   }
   return { cwd: settings.cwd, options, held };
 }
@@ -75,6 +80,11 @@ async function heldText(name: string, sha256: string, given: string | undefined)
       ? "Give the same text again with --brief."
       : "Resume it where it began, or review the file anew.",
   );
+}
+
+/** What a review was held against, even while that is kept out of its folder. */
+export async function briefOf({ brief, heldBriefSha256 }: Review): Promise<string | null> {
+  return heldBriefSha256 ? heldText("whole brief", heldBriefSha256, undefined) : brief;
 }
 
 /** `moved` has the run's folder then and now, and a path of its work, by which a project that has moved is found. */

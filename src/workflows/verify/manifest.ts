@@ -1,15 +1,15 @@
 // Checks a gate's manifest. It runs no config and none of its check modules, so it is safe on work from anyone.
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { bylineOf, type FileHash, standingAnswer, type Weighed } from "../../core/approval/decision.js";
+import { bylineOf, type FileHash, standingAnswer } from "../../core/approval/decision.js";
 import { SecondlookError } from "../../core/errors.js";
 import { isSettled, type Manifest, manifestSchema } from "../../core/gate/result.js";
-import { readDecisions, weigh } from "../../records/decisions.js";
+import { weigh } from "../../records/decisions.js";
 import { readRecord } from "../../records/ledger.js";
 import { compare, unreadable } from "../../records/verify-run.js";
 import { excuseOf } from "../gate/facts.js";
 import { findFiles, nameFrom } from "../gate/find-files.js";
-import { clauseBasis, ledgerOf, signOffBasis } from "../gate/gate.js";
+import { clauseBasis, type OnRecord, recordsIn, signOffBasis } from "../gate/gate.js";
 import { type Checklist, loadChecklist } from "../gate/load.js";
 import { openRejection } from "../gate/sign-off.js";
 import type { Problem, Verification } from "./result.js";
@@ -18,7 +18,7 @@ import type { Problem, Verification } from "./result.js";
 function faultsOf(
   manifest: Manifest,
   checklist: Checklist,
-  decisions: readonly Weighed[],
+  { decisions, statements, judgements }: OnRecord,
   needsSignature: boolean,
 ): string[] {
   const basisThrough = (stage: number, files: readonly FileHash[]) =>
@@ -36,10 +36,12 @@ function faultsOf(
     return item.clauses.flatMap((clause, index) => {
       const { files = [], settledBy } = row.clauses[index] ?? {};
       const isSignOff = clause.kind === "person" && clause.rule.signOff;
-      const given = standingAnswer(
-        decisions,
-        isSignOff ? basisThrough(item.due, files) : clauseBasis(item, clause, files),
-      );
+      const basis = isSignOff ? basisThrough(item.due, files) : clauseBasis(item, clause, files);
+      const given = standingAnswer(decisions, basis);
+      if (statements.findLast((it) => it.basis === basis)?.holds === false)
+        return [`rests on ${item.id}, which has since been stated not to hold`];
+      if (!given && judgements.some((it) => it.basis === basis && it.status === "failed"))
+        return [`rests on ${item.id}, which a judge has since failed`];
       const needsPerson = clause.kind === "person" || settledBy === "person";
       return (given ? given.answer.answer === "yes" : !needsPerson)
         ? []
@@ -79,10 +81,10 @@ export async function verifyManifest(
 ): Promise<Verification> {
   const dir = dirname(path);
   let manifest: Manifest;
-  let later: Weighed[];
+  let later: OnRecord;
   try {
     manifest = readRecord(path, manifestSchema);
-    later = readDecisions(ledgerOf(dir, "decisions"), allowedSigners);
+    later = recordsIn(dir, allowedSigners);
   } catch (error) {
     if (error instanceof SecondlookError && error.code !== "bad-record") throw error;
     return unreadable(dir, error);
@@ -97,12 +99,12 @@ export async function verifyManifest(
   for (const file of listed) problems.push(...(await compare(await locate(file.path), file.sha256, signal)));
 
   const own = manifest.decisions.map((record) => weigh(record, allowedSigners));
-  const decisions = [...own, ...later].sort(
+  const decisions = [...own, ...later.decisions].sort(
     (a, b) => Date.parse(a.record.decision.at) - Date.parse(b.record.decision.at),
   );
   if (problems.length === 0) {
     const checklist = await loadChecklist(await locate(manifest.checklist.path), dir);
-    for (const fault of faultsOf(manifest, checklist, decisions, allowedSigners !== undefined))
+    for (const fault of faultsOf(manifest, checklist, { ...later, decisions }, allowedSigners !== undefined))
       problems.push({ path, problem: "inconsistent", message: `${path} ${fault}.` });
   }
   const approvals = own.map(({ record: { decision }, distrust, signer }) => {

@@ -63,7 +63,9 @@ export const FILE_MEASURES: Measurers<
   async count(rule, read) {
     const found = await read.count(rule.of);
     const fault = faultAt(found, `comes to ${found.count}; it must be ${boundsText(rule)}`);
-    return { seen: `${found.count} found`, faults: isWithin(found.count, rule) ? [] : [fault] };
+    // An empty file cannot make up a number that is asked for.
+    const hollow = found.empty && (rule.min || rule.exactly) ? [faultIn(found.empty, "is empty")] : [];
+    return { seen: `${found.count} found`, faults: isWithin(found.count, rule) ? hollow : [fault] };
   },
 
   bytes: (rule, read) => eachAmount(rule, read, { unit: "bytes" }, async ({ sizeBytes }) => sizeBytes),

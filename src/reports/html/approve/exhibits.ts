@@ -6,7 +6,8 @@ import { type Content, html, type Markup } from "../template.js";
 /** Gives a file as the page gets it, with a URL that holds before and after the address has lost its token. */
 export type Lookup = (file: ShownFile) => Served | undefined;
 
-export function baseName({ name }: ShownFile): string {
+export function baseName({ name, replay }: ShownFile): string {
+  if (replay) return "Replay";
   return name.split(/[\\/]/).at(-1) ?? name;
 }
 
