@@ -124,6 +124,36 @@ describe("the server", () => {
   });
 });
 
+describe("a gate's approval", () => {
+  it("settles a question on a video only for someone who played it", async () => {
+    const clip = readFileSync(make("a.mp4", ...lavfi("testsrc2=s=160x90:r=10:d=1"), ...H264));
+    const { cwd, check } = gateOf(
+      { all: [{ text: "It moves.", judged: { video: "a.mp4" } }] },
+      { "a.mp4": clip },
+    );
+    await expect(decided("checklist.yaml", { cwd }, { playback: {} })).rejects.toThrow("Play a.mp4");
+    await decided("checklist.yaml", { cwd }, { outcome: "rejected", note: "No.", playback: {} });
+    const rejected = await check();
+    expect(rejected.checks[0]?.status).toBe("not-judged");
+    expect((await decided("checklist.yaml", { cwd })).shipReady).toBe(true);
+  });
+
+  it("is of some file, or ships nothing", async () => {
+    const signed = gateOf({ all: [{ text: "It is signed off.", person: { signOff: true } }] }, FILES);
+    expect((await decided("checklist.yaml", { cwd: signed.cwd })).verdict).toBe("escalate");
+    const { cwd } = gateOf({ all: [{ text: "It is fine.", person: true }] }, FILES);
+    expect(await decided("checklist.yaml", { cwd })).toMatchObject({ verdict: "pass", shipReady: false });
+    expect((await finalizeGate("checklist.yaml", { cwd, requireShipReady: true })).gate.manifest).toBeNull();
+  });
+
+  it("when refused, fails its stage though every item has passed", async () => {
+    const there = [{ text: "It is there.", measured: { check: "exists", of: "copy.txt" } }];
+    const { cwd, check } = gateOf({ first: there, second: there }, FILES);
+    await decided("checklist.yaml", { cwd, stage: "first" }, { outcome: "rejected", note: "No." });
+    expect((await check()).gate.stages.map(({ status }) => status)).toEqual(["failed", "waiting"]);
+  });
+});
+
 describe("signed approvals", () => {
   const keys = scratchDir();
   const keyOf = (name: string) => {
@@ -275,6 +305,51 @@ describe("a review", () => {
       verdict: "revise",
       findings: [{ check: "approval.rejected", source: "person" }],
     });
+  });
+
+  it("shows a brief that a hand-off holds back, keeps it with the answers, and is approved for that brief alone", async () => {
+    const cwd = writeAll(scratchDir(), FILES);
+    const against = (brief?: string) => review("copy.txt", { cwd, judge: "handoff", brief });
+    const page = await opened((await against("About the ebb")).dir, { cwd });
+    expect(page.page).toContain("About the ebb");
+    await page.send();
+    expect((await page.result).decision?.answers.at(-1)).toMatchObject({
+      kind: "sign-off",
+      files: [{ path: join(cwd, "copy.txt") }],
+      brief: "About the ebb",
+      answer: "yes",
+    });
+    const later = [await against("About the ebb"), await against("About taxes"), await against()];
+    expect(later.map(({ shipReady }) => shipReady)).toEqual([true, false, false]);
+  });
+
+  it("of a transition is shown as a replay, which must be played for its judged checks to be settled", async () => {
+    const cwd = writeAll(scratchDir(), {
+      "index.html": `<style>p{opacity:0;transition:opacity .25s}.on p{opacity:1}</style><button onclick="document.body.className='on'">Go</button><p>The tide is out.</p>`,
+      "flow.json": {
+        flow: "tide",
+        serve: ".",
+        viewport: { width: 320, height: 240 },
+        transitions: [
+          {
+            name: "show",
+            url: "index.html",
+            trigger: { click: "button" },
+            rubric: { expectedDurationMs: [150, 350] },
+          },
+        ],
+      },
+    });
+    const { dir, verdict } = await library.motion("flow.json", { cwd });
+    expect([verdict, (await decided(dir, { cwd }, { playback: {} })).shipReady]).toEqual(["pass", false]);
+    expect(await decided(dir, { cwd })).toMatchObject({
+      shipReady: true,
+      decision: { playback: [{ playedThrough: true }] },
+    });
+    await decided(dir, { cwd }, { outcome: "rejected", note: "Too plain." });
+    expect(JSON.parse(stored(cwd, dir, "batch.json")).verdict).toBe("revise");
+    expect(stored(cwd, dir, "report.md")).toContain("approval.rejected");
+    expect((await verify(dir, { cwd })).problems).toEqual([]);
   });
 
   it("keeps a major finding whoever approves, and needs the person for a waived one", async () => {

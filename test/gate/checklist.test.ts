@@ -316,3 +316,31 @@ describe("a manifest", () => {
     expect((await verify(set.cwd)).ok).toBe(false);
   });
 });
+
+it("does not verify a manifest whose statement has been taken back", async () => {
+  const { cwd } = gateOf(
+    { all: [{ text: "No retry.", attested: { about: "a.txt" } }] },
+    { "a.txt": "Hello." },
+  );
+  await attestGate("checklist.yaml", "No retry", { cwd });
+  await finalizeGate("checklist.yaml", { cwd });
+  expect((await verify(cwd)).ok).toBe(true);
+  await attestGate("checklist.yaml", "No retry", { cwd, holds: false });
+  expect((await verify(cwd)).problems).toMatchObject([
+    { message: expect.stringContaining("stated not to hold") },
+  ]);
+});
+
+it("switches no item off by a fact that the work states and that cannot be read", async () => {
+  const statusWith = async (state: string) => {
+    const { check } = gateOf(
+      { all: [{ text: "A person looks.", when: { mode: "guide" }, person: true }] },
+      { "state.json": state },
+      { facts: { mode: { from: "state.json#$.mode", default: "turbo" } } },
+    );
+    return (await check()).checks[0]?.status;
+  };
+  expect(await statusWith("{}")).toBe("not-applicable");
+  for (const state of ['{ "mode": "guide"', "", '{ "mode": ["guide", "turbo"] }'])
+    expect([state, await statusWith(state)]).toEqual([state, "not-judged"]);
+});

@@ -52,6 +52,25 @@ describe("a wording", () => {
       { check: "banned", urls: true, hashtags: true, phrases: ["best ever"] },
     ],
     ["There are at least three concepts.", { check: "count", of: "concepts.json#$.concepts[*]", min: 3 }],
+    ["Keep it under 0:45.", { check: "duration", max: 44.999 }],
+    ["The reel must not be longer than 30 seconds.", { check: "duration", max: 30 }],
+    ["Word count is between 20 and 40.", { check: "words", total: true, min: 20, max: 40 }],
+    ["No more than 5 words per caption.", { check: "words", of: "audio.json#$.captions[*].text", max: 5 }],
+    [
+      "The video is vertical and at most 60 seconds, with audio.",
+      { check: "aspect", shape: "portrait" },
+      { check: "duration", max: 60 },
+      { check: "streams", minAudio: 1 },
+    ],
+    ["The video has at least one audio stream.", { check: "streams", minAudio: 1 }],
+    ["Loudness is between -16 and -12 LUFS.", { check: "loudness", min: -16, max: -12 }],
+    ["True peak stays below -1 dBTP.", { check: "true-peak", max: -1 }],
+    [
+      "Art/Cover.png is at least 720p.",
+      { check: "size", of: "Art/Cover.png", minWidth: 720, minHeight: 720 },
+    ],
+    ['The script mentions "Low Tide".', { check: "contains", text: "Low Tide" }],
+    ['"Crab" appears at most twice.', { check: "occurrences", text: "Crab", max: 2 }],
   ];
   const UNBOUND = [
     "Each scene lasts 3 seconds.",
@@ -65,7 +84,10 @@ describe("a wording", () => {
     "Two characters are in every shot.",
     "The four beats build on each other.",
     "Beat one begins with a question.",
-    "The video has at least one audio stream.",
+    "Landscape shots have a level horizon.",
+    "The music's loudness is -24 LUFS.",
+    "The video is 30 seconds long and the image is 1280x720.",
+    'The script mentions "Low Tide" before the joke.',
   ];
 
   it("is measured where it is about the work, and else goes to someone who can read it", async () => {
@@ -87,6 +109,13 @@ describe("a wording", () => {
       { "run/script.txt": "Hello." },
     );
     expect([items[0]?.kinds, statusesOf(await check())]).toEqual([["measured", "judged"], ["not-judged"]]);
+  });
+
+  it("with a figure that nothing measures goes to a person, since a judge cannot count", async () => {
+    const { items } = await imported({
+      render: ["The video is 1080x1920 at 48 kHz.", "Each scene lasts 3 seconds."],
+    });
+    expect(items.map(({ kinds }) => kinds)).toEqual([["measured", "person"], ["person"]]);
   });
 
   it("gives the bounds that it states, and the opposite in a list of failures", async () => {

@@ -30,6 +30,7 @@ const DATA = {
   ratio: "4:3",
   loop: false,
   empty: [],
+  sets: [{ ids: ["a", "b"] }, { name: "none" }],
   hash: createHash("sha256").update(picture("ebb")).digest("hex").toUpperCase(),
 };
 const d = (query: string) => `data.json#$.${query}`;
@@ -96,6 +97,25 @@ const CASES: [check: string, clean: object, planted: object, says: RegExp][] = [
     { of: "clean.mp4", windows: [[4, 5]], max: -65 },
     /no sound to measure/,
   ],
+  [
+    "loudness",
+    { of: "clean.mp4", min: -24, max: -20 },
+    { of: "clean.mp4", exactly: -14, within: 1 },
+    /-2\d\S* LUFS/,
+  ],
+  ["true-peak", { of: "clean.mp4", max: -12 }, { of: "clean.mp4", max: -20 }, /-1\d\S* dBTP/],
+  ["streams", { of: "clean.mp4", minAudio: 1 }, { of: "clean.mp4", minAudio: 2 }, /at least 2/],
+  [
+    "aspect",
+    { of: "turned.jpg", shape: "portrait" },
+    { of: "ebb.png", shape: "portrait" },
+    /must be portrait/,
+  ],
+  ["bytes", { of: "ebb.png", max: 50_000 }, { of: "empty.txt", max: 50_000 }, /empty.txt is empty/],
+  ["count", { of: "empty.txt", max: 1 }, { of: "empty.txt", exactly: 1 }, /empty.txt is empty/],
+  ["banned", { of: "cues.srt", urls: true }, { of: "empty.txt", urls: true }, /empty.txt is empty/],
+  ["distinct", { of: d("sets[?@.ids].ids[*]") }, { of: d("sets[*].ids[*]") }, /sets\[1\] has no ids/],
+  ["count", { of: d("lines[*].id"), max: 3 }, { of: d("lines[*].idd"), max: 3 }, /has no idd/],
   ["black", { of: "clean.mp4", maxSec: 0 }, { of: "gappy.mp4", maxSec: 0.1 }, /black for 0.25 s/],
   [
     "freeze",

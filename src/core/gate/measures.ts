@@ -66,9 +66,14 @@ const FILE = [
   measure("size", "Each picture's size in pixels, as displayed.", sides, Object.keys(sides)),
   measure(
     "aspect",
-    "Width over height: a ratio, or that of another picture or of a ratio in a data file.",
-    { ratio: ratio.optional(), sameAs: referenceSchema.optional(), within: bounds.within },
-    ["ratio", "sameAs"],
+    "Width over height: a ratio, that of another picture or of a ratio in a data file, or which side is longer.",
+    {
+      ratio: ratio.optional(),
+      sameAs: referenceSchema.optional(),
+      within: bounds.within,
+      shape: z.enum(["portrait", "landscape"]).optional(),
+    },
+    ["ratio", "sameAs", "shape"],
   ),
 ] as const;
 
@@ -84,8 +89,13 @@ const MEDIA = [
   measure(
     "streams",
     "How many video and audio streams there are.",
-    { video: whole.optional(), audio: whole.optional() },
-    ["video", "audio"],
+    {
+      video: whole.optional(),
+      audio: whole.optional(),
+      minVideo: whole.optional(),
+      minAudio: whole.optional(),
+    },
+    ["video", "audio", "minVideo", "minAudio"],
   ),
   measure(
     "codec",
@@ -104,6 +114,8 @@ const MEDIA = [
     { ...bounds, windows: z.array(z.array(amount).length(2)).min(1).optional() },
     BOUNDS,
   ),
+  measure("loudness", "Integrated loudness in LUFS.", bounds, BOUNDS),
+  measure("true-peak", "The highest true peak in dBTP.", { max: z.number() }),
   measure("black", "No black stretch is longer than maxSec.", { maxSec: amount }),
   measure("freeze", "No picture is held for longer than maxSec.", {
     maxSec: amount,

@@ -24,6 +24,6 @@ export function bind(entry: Entry, setting: Setting): ItemFile & Pick<Binding, "
     ? "Give region: { x, y, width, height }, the mouth's place in the frame. It is pending until then."
     : undefined;
   if (measured && rest.length === 0) return { ...base, measured, guess };
-  const others = unmeasuredBinding({ ...entry, text: sentence }, measured !== undefined, setting);
+  const others = unmeasuredBinding({ ...entry, text: sentence }, measured && rest.join(" "), setting);
   return { ...base, measured, ...others, guess: guess ?? others.guess };
 }

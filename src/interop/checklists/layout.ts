@@ -61,6 +61,7 @@ export function singular(noun: string): string {
   return noun
     .toLowerCase()
     .replace(/ies$/, "y")
+    .replace(/(?<=ch|sh|ss|x)es$/, "")
     .replace(/(?<![su])s$/, "");
 }
 

@@ -1,14 +1,15 @@
 // Binds what of a sentence code can measure, and says whether anything of it is left over.
 import type { Measure } from "../../core/gate/measures.js";
 import { assetsOf, elementsOf, type Layout, step } from "./layout.js";
-import { plainSentence } from "./quantity.js";
+import { withPlainSubject } from "./subject.js";
 import { DATA_WORDINGS } from "./wordings/data.js";
 import { MEDIA_WORDINGS } from "./wordings/media.js";
+import { SOUND_WORDINGS } from "./wordings/sound.js";
 import { TEXT_WORDINGS } from "./wordings/text.js";
 import type { Context, Wording } from "./wordings/wording.js";
 
 /** Text comes first, as a quoted phrase can hold any other wording. */
-const WORDINGS = [...TEXT_WORDINGS, ...MEDIA_WORDINGS, ...DATA_WORDINGS];
+const WORDINGS = [...TEXT_WORDINGS, ...SOUND_WORDINGS, ...MEDIA_WORDINGS, ...DATA_WORDINGS];
 
 /** Stands where a wording has been understood. */
 const MARK = "§";
@@ -17,14 +18,15 @@ const FILLER = new Set(
   `a an the is are be must should shall has have contain contains and with as it its each every all exactly only in total long at of there
   final finished output outputs export exported render rendered file files video image images png pngs mp4 report script copy text
   duration length runtime lasts runs size resolution dimensions aspect ratio frame rate format codec audio pixels px
-  exist exists appear appears anywhere use uses define defines word count vertical portrait landscape`.split(
-    /\s+/,
-  ),
+  exist exists appear appears anywhere use uses define defines word count container`.split(/\s+/),
 );
 /** After a measure, these tie it to something other than the whole work. */
 const NARROWS = new RegExp(
   `${MARK} (?:long )?(?:of|per|before|after|between|apart|from|into|for|on|during|when|while|wide|tall|in(?! (?:total|length|all|order|size)))\\b`,
 );
+/** Elsewhere these words only name the work. Here they ask for something more. */
+const ALSO_HAS =
+  /\b(?:with|has|have|contains?|uses?) (?:an? |the )?(audio|text|script|copy|images?|video)\b(?! §)/;
 const CONDITION =
   /\b(unless|except|if|either|otherwise|preferably|ideally|about|around|roughly|approximately)\b/;
 
@@ -57,10 +59,9 @@ function merged(measures: readonly Measure[]): Measure[] {
 }
 
 /** A wrong measure is worse than none, so any sign that the sentence means something else leaves it unmeasured. */
-export function measuredIn(text: string, rejects: boolean, layout: Layout): Measured {
-  let left = plainSentence(text)
-    .replace(/ before selection\b/, "")
-    .trim();
+export function measuredIn(text: string, rejects: boolean, given: Layout): Measured {
+  const { plain, layout } = withPlainSubject(text, given);
+  let left = plain;
   const used: string[] = [];
   const context: Context = {
     text,
@@ -96,10 +97,11 @@ export function measuredIn(text: string, rejects: boolean, layout: Layout): Meas
   const hasOtherSubject = words.slice(0, words.lastIndexOf(MARK)).some(isOpen);
   const isDoubtful =
     hasOtherSubject ||
+    (/\bimages?\b/.test(left) && /\bvideo\b/.test(left)) ||
     NARROWS.test(left) ||
     CONDITION.test(left) ||
     new RegExp(`${MARK} ?,? or\\b`).test(left);
-  const rest = words.filter(isOpen);
+  const rest = [...words.filter(isOpen), ...(ALSO_HAS.exec(left)?.slice(1) ?? [])];
   // In "a 3 second hold", the amount belongs to the noun after it.
   const isAttribute = [...left.matchAll(/§ (\p{L}+)/gu)].some(
     ([, word = ""]) => isOpen(word) && !/^(so|but|to|because)$/.test(word),

@@ -47,6 +47,10 @@ const MOTION =
 const ABOUT_PICTURES = /\b(images?|visuals?|pictures?|photos?|screenshots?|logos?)\b/;
 const ABOUT_INPUT = /\b(source|input|original|same person|identity|recogni[sz]abl[ey]|preserved)\b/;
 
+const FIGURE =
+  /\d ?(db|lufs|dbfs|dbtp|hz|khz|kbps|mbps|fps|[kmg]i?b|px|ssim|words|(audio|video) streams?)\b|\d ?x ?\d|\d{3}p\b|\d\d characters\b|\b(sha-?256|aspect ratio|bit ?rate|word count|stereo)\b|\b(duration|runtime|length|lasts?|long|longer|shorter|under)\b.*\d ?(s|sec|seconds?|minutes?)\b|\d ?(seconds?|minutes?) long\b/;
+const IS_SOUND_FILE = /\.(mp3|wav|m4a|ogg|opus|flac)$/i;
+
 type Evidence = Pick<Judged, "each" | "text" | "images" | "video" | "references" | "needs" | "source">;
 
 function workOf(plain: string, { layout }: Setting): Evidence {
@@ -193,10 +197,10 @@ function personFor(plain: string, entry: Entry, setting: Setting): Binding | und
   };
 }
 
-/** `isPartly` says that some of the sentence is measured already. */
-export function unmeasuredBinding(entry: Entry, isPartly: boolean, setting: Setting): Binding {
+/** `leftOver` is what no measure covers, where some of the sentence is measured already. */
+export function unmeasuredBinding(entry: Entry, leftOver: string | undefined, setting: Setting): Binding {
   const plain = plainSentence(entry.text);
-  const rest = isPartly ? "Part of it is measured. The rest" : "It";
+  const rest = leftOver !== undefined ? "Part of it is measured. The rest" : "It";
   const isOwnWork =
     /^(?:the|an?) agent\b/.test(plain) ||
     (PROCESS.test(plain) && ![PICKS, SEES, APPROVES].some((it) => it.test(plain)));
@@ -207,21 +211,24 @@ export function unmeasuredBinding(entry: Entry, isPartly: boolean, setting: Sett
   const experiment = entry.rejects ? undefined : experimentIn(plain, setting);
   if (experiment) return { judged: experiment };
   // Models are poor at arithmetic, and would turn a limit that nobody measured into a pass.
-  const isFigure =
-    /\d ?(db|lufs|dbfs|dbtp|hz|khz|kbps|mbps|fps|[kmg]i?b|px|ssim|words|(audio|video) streams?)\b|\d ?x ?\d|\b(sha-?256|aspect ratio|bit ?rate)\b/.test(
-      plain,
-    );
+  const isFigure = FIGURE.test(leftOver ?? plain);
   const unbound = `${rest} looks measurable, but no rule binds it. Give it a measured clause; until then`;
   if (entry.isForCode)
     return { attested: true, guess: `${unbound} it rests on the pipeline's word.`, isDefault: true };
-  if (isFigure && !isPartly)
+  if (isFigure)
     return { person: showingFor(plain, setting), guess: `${unbound} a person settles it.`, isDefault: true };
+  const evidence = evidenceFor(plain, setting);
+  if (IS_SOUND_FILE.test(String(evidence.video)))
+    return {
+      person: { watch: evidence.video },
+      guess: "A judge takes no sound by itself, so a person listens.",
+    };
   const turnsAway = /\b(?:are|is) (?:rejected|refused|banned)\b/.test(plain) && {
     ask: `Does any of it have a fault that this rule turns away? ${entry.text}`,
     passIf: "no" as const,
   };
   return {
-    judged: { ...turnsAway, ...evidenceFor(plain, setting) },
+    judged: { ...turnsAway, ...evidence },
     guess: `${rest} is put to a judge. Check that its evidence can show it.`,
     isDefault: true,
   };

@@ -87,7 +87,7 @@ function mediumOf(words: string, names: readonly string[]): Layout["medium"] {
   )
     return "video";
   if (/\b(pngs?|jpe?gs?|webp)\b|automaticPassRequired/i.test(words)) return "image";
-  if (/\b(video|voice|narration|music|scenes?)\b/i.test(words)) return "video";
+  if (/\b(video|voice|narration|music|scenes?|mp3|song|podcast)\b/i.test(words)) return "video";
   return names.some((name) => IS_PICTURE.test(name)) ||
     /\b(images?|photo\w*|pictures?)\b|\d ?[x×] ?\d/i.test(words)
     ? "image"
@@ -161,6 +161,8 @@ export async function survey(
   const captionList = found.lists.find(({ name }) => /^captions$/i.test(name));
   const hasScriptList = found.lists.some((it) => /script|dialog/i.test(it.file) && textsOf(it));
   const anyText = medium === "text" ? [/^(?!readme|checklist|brief|source|notes)[^/]*\.(txt|md)$/i] : [];
+  const isOfSound =
+    /\b(mp3|wav|song|podcast)\b/i.test(source.words) && !/\b(mp4|video|fps)\b|\d ?x ?\d/i.test(source.words);
   const layout: Layout = {
     medium,
     video:
@@ -168,7 +170,7 @@ export async function survey(
         /(^|\/)final\.(mp4|mov|webm|mkv)$/i,
         /(final|out|render)[^/]*\.(mp4|mov|webm|mkv)$/i,
         /\.(mp4|mov|webm|mkv)$/i,
-      ) ?? "final.mp4",
+      ) ?? (isOfSound ? (first(/\.mp3$/i, /\.(wav|m4a|flac)$/i) ?? "final.mp3") : "final.mp4"),
     images: imagesIn(names),
     input: names.find((name) => IS_PICTURE.test(name) && IS_INPUT.test(name)),
     voice: first(/(narration|voice|speech|dialogue)[^/]*\.(wav|mp3|m4a|ogg|opus|flac|aac)$/i),

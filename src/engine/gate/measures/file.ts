@@ -105,14 +105,18 @@ export const FILE_MEASURES: Measurers<
     }),
 
   async aspect(rule, read) {
-    const bounds = { exactly: await wantedRatio(rule, read), within: rule.within ?? ASPECT_WITHIN };
+    const hasRatio = rule.ratio !== undefined || rule.sameAs !== undefined;
+    const bounds = hasRatio
+      ? { exactly: await wantedRatio(rule, read), within: rule.within ?? ASPECT_WITHIN }
+      : {};
     return eachFile(rule, read, async (file) => {
       const size = await read.shelf.size(file);
       const ratio = size.widthPx / size.heightPx;
-      const what = `is ${sizeText(size)}, a ratio of ${round(ratio, 4)}; it must be ${boundsText(bounds)}`;
+      const isOtherShape = rule.shape && (rule.shape === "portrait" ? ratio >= 1 : ratio <= 1);
+      const what = `is ${sizeText(size)}, a ratio of ${round(ratio, 4)}; it must be ${isOtherShape ? rule.shape : boundsText(bounds)}`;
       return {
         seen: `ratio ${round(ratio, 4)}`,
-        faults: isWithin(ratio, bounds) ? [] : [faultIn(file, what)],
+        faults: isWithin(ratio, bounds) && !isOtherShape ? [] : [faultIn(file, what)],
       };
     });
   },

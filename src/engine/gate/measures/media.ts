@@ -6,7 +6,7 @@ import { spanOf } from "../../../media/picture/picture-scan.js";
 import { type Run, runsOf } from "../../../media/series.js";
 import type { SoundScan } from "../../../media/sound/sound-scan.js";
 import { isBlack } from "../../../subjects/video/checks/picture/black.js";
-import { faultIn, oneFile, type WorkFile } from "../evidence.js";
+import { Broken, faultIn, oneFile, type WorkFile } from "../evidence.js";
 import {
   boundsText,
   eachAmount,
@@ -45,6 +45,12 @@ function meanDb({ meanSquare, levelStepSec }: SoundScan, { startSec, endSec }: S
   return Math.max(FLOOR_DB, 10 * Math.log10(steps.reduce((sum, it) => sum + it, 0) / steps.length));
 }
 
+/** To a tenth, as meters give it. */
+function measurable(file: WorkFile, level: number | null): number {
+  if (level === null) throw new Broken(faultIn(file, "has no sound that can be measured"));
+  return round(level, 1);
+}
+
 export const MEDIA_MEASURES: Measurers<
   | "duration"
   | "fps"
@@ -53,6 +59,8 @@ export const MEDIA_MEASURES: Measurers<
   | "codec"
   | "silence"
   | "level"
+  | "loudness"
+  | "true-peak"
   | "black"
   | "freeze"
   | "final-hold"
@@ -88,10 +96,17 @@ export const MEDIA_MEASURES: Measurers<
     eachFile(rule, read, async (file) => {
       const media = await read.shelf.media(file);
       const counts = { video: media.videoStreamCount, audio: media.audioStreamCount };
+      const wanted = {
+        video: { exactly: rule.video, min: rule.minVideo },
+        audio: { exactly: rule.audio, min: rule.minAudio },
+      };
       const faults = (["video", "audio"] as const)
-        .filter((type) => rule[type] !== undefined && rule[type] !== counts[type])
+        .filter((type) => !isWithin(counts[type], wanted[type]))
         .map((type) =>
-          faultIn(file, `has ${plural(counts[type], `${type} stream`)}; it must have ${rule[type]}`),
+          faultIn(
+            file,
+            `has ${plural(counts[type], `${type} stream`)}; it must have ${boundsText(wanted[type])}`,
+          ),
         );
       return { seen: `${counts.video} video, ${counts.audio} audio`, faults };
     }),
@@ -147,6 +162,16 @@ export const MEDIA_MEASURES: Measurers<
       });
       return joined(parts);
     }),
+
+  loudness: (rule, read) =>
+    eachAmount(rule, read, { unit: "LUFS" }, async (file) =>
+      measurable(file, (await read.shelf.sound(file)).integratedLufs),
+    ),
+
+  "true-peak": (rule, read) =>
+    eachAmount(rule, read, { unit: "dBTP" }, async (file) =>
+      measurable(file, (await read.shelf.sound(file)).truePeakDb),
+    ),
 
   black: (rule, read) =>
     eachFile(rule, read, async (file) => {

@@ -69,6 +69,19 @@ export const DATA_WORDINGS: readonly Wording[] = [
       return lines && { check: "alternates", of: `${elementsOf(lines)}.speaker` };
     },
   },
+  {
+    pattern: /\b(?:has|have) (?:an?|its own) (?<own>unique |different |distinct )?(?<noun>[a-z]+)(?=\W*$)/,
+    bind({ own, noun = "" }, context) {
+      const owner = /^(each|every|all) /.test(context.plain) ? ownerOf(context) : undefined;
+      const field = owner?.fields.find((it) => it.toLowerCase() === noun);
+      if (!owner || !field) return undefined;
+      const of = elementsOf(owner) + step(field);
+      // To have a surprise or a hook is more than to have text in that field.
+      if (!/^(id|name|title|headline|caption|credit|description|date|author|speaker)$/.test(noun))
+        return undefined;
+      return [{ check: "required", of }, ...(own ? [{ check: "distinct", of } as const] : [])];
+    },
+  },
   // A count comes last, as any noun can follow a number. Up to two words may stand before the noun.
   ...[0, 1, 2].map(
     (adjectives): Wording => ({

@@ -94,6 +94,29 @@ export const MEDIA_WORDINGS: readonly Wording[] = [
     },
   },
   {
+    pattern:
+      /\b(?:at least|(?:a )?minimum(?: of)?) (?<side>\d{3,4})p\b|\b(?<first>\d{3,4})p or (?:higher|better|more)\b/,
+    bind({ side, first }, context) {
+      const px = Number(side ?? first);
+      return { check: "size", of: outputOf(context), minWidth: px, minHeight: px };
+    },
+  },
+  {
+    // "A portrait" is a picture of someone.
+    pattern:
+      /(?<!\b(?:a|the) )\b(?<shape>vertical|portrait|horizontal|landscape)\b(?: (?:orientation|format))?(?=\W*$|,| ?[(§]| (?:and|video|mp4)\b)|(?<=\b(?:a|the) )(?<before>vertical|horizontal)(?= (?:video|image|mp4|§))/,
+    bind({ shape, before }, context) {
+      const isUpright = /^(vertical|portrait)$/.test(shape ?? before ?? "");
+      return (
+        context.layout.medium !== "text" && {
+          check: "aspect",
+          of: outputOf(context),
+          shape: isUpright ? "portrait" : "landscape",
+        }
+      );
+    },
+  },
+  {
     pattern: counted(`(?<unit>${Object.keys(SIZES).join("|")})`),
     inverts: true,
     bind(groups, context) {
@@ -133,12 +156,14 @@ export const MEDIA_WORDINGS: readonly Wording[] = [
   {
     pattern: new RegExp(`${counted("(?<unit>seconds?|secs?|s|minutes?|mins?)").source}${TOLERANCE}`),
     inverts: true,
-    bind(groups, { layout, rejects, plain }) {
+    bind(groups, { layout, rejects, plain, use }) {
       const bounds = boundsIn(groups, { rejects, scale: groups.unit?.startsWith("m") ? 60 : 1 });
       // "The final 2 seconds" are a place in the video.
       if (!bounds || groups.percent || new RegExp(`\\b(final|at|in) ${groups.from}`).test(plain))
         return undefined;
-      const of = /^(the )?audio\b/.test(plain) ? (layout.voice ?? layout.video) : layout.video;
+      const [, sound] = /^(?:the )?(audio|narration|voice-?over)\b/.exec(plain) ?? [];
+      if (layout.voice) use(sound);
+      const of = (sound && layout.voice) || layout.video;
       return { check: "duration", of, ...bounds, ...(groups.within && { within: Number(groups.within) }) };
     },
   },
@@ -150,6 +175,29 @@ export const MEDIA_WORDINGS: readonly Wording[] = [
       of: layout.video,
       [type]: Number(count) || 0,
     }),
+  },
+  {
+    pattern:
+      /\b(?:has|have|contains?|includes?|with) (?:(?<both>(?:both )?(?:video and audio|audio and video))|(?:an |at least 1 )?audio)(?: (?:stream|track)s?)?(?=\W*$|,| and\b)/,
+    bind: ({ both }, { layout }) =>
+      layout.medium === "video" && {
+        check: "streams",
+        of: layout.video,
+        minAudio: 1,
+        ...(both && { minVideo: 1 }),
+      },
+  },
+  {
+    // The limit is on flashing that can harm. Whether any is left is still to be seen.
+    pattern: /^(?:there is )?no (?<left>flashing|strobing)\b/,
+    isAnywhere: true,
+    bind: (_groups, { layout, plain }) =>
+      layout.medium === "video" &&
+      !/\b(unless|except|if)\b/.test(plain) && {
+        check: "review",
+        of: layout.video,
+        only: "picture.photosensitivity",
+      },
   },
   {
     pattern: /\b(?:(?<video>h\.?26[45]|hevc|vp9|av1|prores)|(?<audio>aac|opus))\b(?! or)(?<!or \S+)/,
@@ -168,13 +216,25 @@ export const MEDIA_WORDINGS: readonly Wording[] = [
   },
   {
     pattern: new RegExp(
-      `\\b(?<formats>(?:${FORMATS})(?:(?:,? or|,) (?:${FORMATS}))+|(?<=(?:is|are|as)(?: an?)? )(?:${FORMATS}))s?\\b`,
+      `\\b(?<formats>(?:${FORMATS})(?:(?:,? or|,) (?:${FORMATS}))+|(?<=(?:is|are|as|in)(?: an?)? )(?:${FORMATS}))s?\\b`,
     ),
     bind: ({ formats = "" }, context) => ({
       check: "type",
       of: outputOf(context),
       oneOf: formats.split(/,? or |, /),
     }),
+  },
+  {
+    pattern:
+      /^the (?:final |output )?(?<what>file|text|video|mp4|mp3|wav|output) exists(?: and is not empty)?/,
+    bind({ what = "" }, context) {
+      const { text, video } = context.layout;
+      const of = what === "text" ? text : outputOf(context);
+      return (
+        of !== undefined &&
+        (!/\d|wav/.test(what) || video.toLowerCase().endsWith(what)) && { check: "exists", of }
+      );
+    },
   },
   {
     pattern: /\bdecod(?:es|able|e)\b(?: without errors?)?/,

@@ -42,6 +42,10 @@ function wordsOf(context: Context): { of: string; total?: true } | undefined {
     use(name, per && "per");
     return { of: layout.captions, ...(/\b(total|in all|together)\b/.test(plain) && { total: true }) };
   }
+  if (name === "line" && layout.text && isEach) {
+    use(name);
+    return { of: `${layout.text}#$[*]` };
+  }
   const list = listNamed(layout, name);
   const field = layout.fields.get(singular(name));
   const of = list ? textsOf(list) : field;
@@ -84,6 +88,15 @@ function banOf({ list = "" }: Groups, context: Context): Measure | undefined {
   return words && { check: "banned", of: words.of, ...set, ...(phrases.length > 0 && { phrases }) };
 }
 
+const QUOTED = `(?:the (?:words?|phrase|name) )?["“][^"”]+["”]`;
+const TIMES: Readonly<Record<string, number>> = { once: 1, twice: 2 };
+
+/** As it was written, and only where the sentence has no other. */
+function phraseIn({ text }: Context): string | undefined {
+  const found = [...text.matchAll(/["“]([^"”]+)["”]/g)];
+  return found.length === 1 ? found[0]?.[1] : undefined;
+}
+
 const BANNABLE = `(?:urls?|links?|emojis?|hashtags?|(?:the (?:words?|phrases?) )?["“][^"”]+["”])`;
 
 export const TEXT_WORDINGS: readonly Wording[] = [
@@ -93,9 +106,42 @@ export const TEXT_WORDINGS: readonly Wording[] = [
   },
   {
     pattern: new RegExp(
-      `\\b(?:no|never (?:uses?|says?|contains?)|(?:do|does|must) not (?:use|say|contain)) (?<list>${BANNABLE}(?:(?:,? (?:or|and|nor)|,) (?:no )?${BANNABLE})*)`,
+      `\\b(?:no|never (?:uses?|says?|contains?|mentions?)|(?:do|does|must) not (?:use|say|contain|mention)) (?<list>${BANNABLE}(?:(?:,? (?:or|and|nor)|,) (?:no )?${BANNABLE})*)`,
     ),
     bind: banOf,
+  },
+  {
+    pattern: new RegExp(`\\b(?:mentions?|includes?|contains?|says?) ${QUOTED}`),
+    bind(_groups, context) {
+      const [text, words] = [phraseIn(context), wordsOf(context)];
+      // The check joins its texts, so it cannot hold each to the phrase.
+      return text !== undefined && words?.total && { check: "contains", of: words.of, text };
+    },
+  },
+  {
+    pattern: new RegExp(
+      `^${QUOTED} (?:(?:does not|must not|never) appears?|appears (?<bound>at most|no more than|at least|exactly|only) (?<times>once|twice|\\d+(?= times?))(?: times?)?)`,
+    ),
+    bind({ bound = "at most", times = "0" }, context) {
+      const text = phraseIn(context);
+      const key = bound === "at least" ? "min" : bound === "exactly" ? "exactly" : "max";
+      const of = scriptOf(context.layout);
+      return (
+        text !== undefined &&
+        context.layout.medium !== "image" && {
+          check: "occurrences",
+          of,
+          text,
+          [key]: TIMES[times] ?? Number(times),
+        }
+      );
+    },
+  },
+  {
+    pattern:
+      /^(?:every|each|all) (?:numbers?|figures?)(?: in the (?:script|copy|text))? (?:appears? in|comes? from|(?:is|are) in) (?:the )?(?:sources?|research|evidence)\b/,
+    bind: (_groups, { layout }) =>
+      layout.source !== undefined && { check: "numbers-in", of: scriptOf(layout), in: layout.source },
   },
   {
     pattern:
@@ -114,7 +160,7 @@ export const TEXT_WORDINGS: readonly Wording[] = [
     },
   },
   {
-    pattern: counted("(?<unit>words?|characters?|chars?)"),
+    pattern: counted("(?<unit>words?|characters?|chars?)(?: (?:per|in each|in any) \\w+)?"),
     inverts: true,
     bind(groups, context) {
       const [bounds, words] = [
