@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 import { LongestFirst } from "./test/support/longest-first.js";
@@ -17,8 +18,8 @@ export default defineConfig({
     // From a small heap, the buffers of each decode set off a full collection.
     execArgv: ["--initial-heap-size=400"],
     server: { deps: { external: [/\/dist\//] } },
-    // The default leaves a core free, and tests spend part of their time waiting.
-    maxWorkers: "150%",
+    // The default leaves a core free, and tests spend part of their time waiting. A percentage stops at 100.
+    maxWorkers: Math.ceil(availableParallelism() * 1.5),
     testTimeout: 180_000,
     hookTimeout: 180_000,
   },
