@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, it } from "vitest";
 import { createLocalJudge } from "../../src/judges/backends/local.js";
+import { isEveryCase } from "../support/every-case.js";
 import { corpus } from "../support/media.js";
 import { findingsOf, reviewed, statusOf } from "../support/product.js";
 
@@ -23,7 +24,7 @@ function cases() {
   return { path, own: promptOf("cogvideox_1.mp4"), other: promptOf("cogvideox_3.mp4") };
 }
 
-describe.skipIf(!isInstalled)("a real local model", () => {
+describe.skipIf(!isInstalled || !isEveryCase)("a real local model", () => {
   it("passes a clip's blind read with its own brief, and fails it with another's", {
     timeout: 400_000,
   }, async () => {

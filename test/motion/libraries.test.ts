@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { oneIn } from "../support/every-case.js";
 import { majorsOf } from "../support/product.js";
 import { LIBRARIES, libraryCase } from "./site/cases.mjs";
 import { named, useSite } from "./support.js";
@@ -16,7 +17,7 @@ const INJECTED = {
   "react-fetch": ["loader"],
 };
 
-test.each(Object.entries(INJECTED))(
+test.each(oneIn(2, Object.entries(INJECTED)))(
   "%s passes with its known duration, and fails with %j",
   async (name, defects) => {
     const batch = await run(

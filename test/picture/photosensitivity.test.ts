@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { oneIn } from "../support/every-case.js";
 import { clip, corpus, H264, lavfi, make, makeOnce } from "../support/media.js";
 import { applyFix, findingsOf, reviewed, statusOf } from "../support/product.js";
 import { expectWithinTwoFrames } from "./plant.js";
@@ -112,7 +113,7 @@ const labelled = cases
 describe.skipIf(!corpus)("TRACE's test videos", () => {
   it("are all listed", () => expect(labelled).toHaveLength(76));
 
-  it.each(labelled)("$file: $label", async ({ file, label }) => {
+  it.each(oneIn(5, labelled, ({ file }) => file in DISPUTED))("$file: $label", async ({ file, label }) => {
     const severities = (await flashingIn(join(corpus, "flashing", file))).map(({ severity }) => severity);
     if (file in DISPUTED) expect(severities).toEqual([DISPUTED[file]]);
     else expect(severities.includes("blocking") ? "fail" : "pass").toBe(label);

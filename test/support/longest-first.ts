@@ -2,13 +2,15 @@ import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 /** The files that take longest, in order. One that started late would leave the other cores idle. */
 const LONGEST = [
-  "picture/photosensitivity",
   "motion/judged",
   "motion/running",
   "motion/pages",
   "motion/libraries",
   "motion/planted",
   "judging/local",
+  "picture/photosensitivity",
+  "gate/fish",
+  "gate/example",
   "picture/freeze",
   "judging/failures",
   "judging/modes",
