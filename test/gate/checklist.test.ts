@@ -344,3 +344,14 @@ it("switches no item off by a fact that the work states and that cannot be read"
   for (const state of ['{ "mode": "guide"', "", '{ "mode": ["guide", "turbo"] }'])
     expect([state, await statusWith(state)]).toEqual([state, "not-judged"]);
 });
+
+it("passes no upper limit on a pattern that matches nothing, unless none will do", async () => {
+  const limited = (text: string, bounds: object) => ({
+    text,
+    measured: { check: "count", of: "imags/*.png", ...bounds },
+  });
+  const { check } = gateOf({
+    all: [limited("Few.", { max: 2 }), limited("Any.", { min: 0, max: 2 }), limited("None.", { max: 0 })],
+  });
+  expect(statusesOf(await check())).toEqual(["not-judged", "passed", "passed"]);
+});

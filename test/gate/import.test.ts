@@ -254,6 +254,62 @@ describe("each shape of quality.json", () => {
   });
 });
 
+describe("a heading that lists failures", () => {
+  const FILES = { "run/script.txt": "One two three." };
+
+  it.each([
+    "Reject if",
+    "Do not ship if",
+    "Dealbreakers",
+    "❌ Avoid",
+    "Don’ts",
+    "Must never happen",
+    "Common mistakes",
+  ])("turns its sentences round, as a title, a stage or above one: %s", async (heading) => {
+    const item = "- The script is longer than 2 words.";
+    for (const source of [
+      `# ${heading}\n${item}`,
+      `# QA\n## ${heading}\n${item}`,
+      `# QA\n## ${heading}\n### Copy\n${item}`,
+    ])
+      expect(statusesOf(await (await imported(source, FILES)).check())).toEqual(["failed"]);
+  });
+
+  it("leaves a ban as it is, and a sentence open where the heading may mean either", async () => {
+    const source = "## Avoid\n- No emoji.\n## What gets work rejected\n- The script is longer than 2 words.";
+    expect(statusesOf(await (await imported(source, FILES)).check())).toEqual(["passed", "not-judged"]);
+  });
+});
+
+it("binds a sentence to all that it speaks of", async () => {
+  const sentences = {
+    'The script never says "delve".': "failed",
+    "The script is at most 6 words.": "failed",
+    'The script starts with "Let us".': "passed",
+    'The script ends with "for more".': "passed",
+    "No hashtags.": "failed",
+    "The post is at most 20 characters.": "passed",
+    "The first caption has at most 2 words.": "passed",
+    "There are at least 2 captions.": "failed",
+  };
+  const source = [
+    ...Object.keys(sentences),
+    "Every video is under a minute long.",
+    "The thumbnail is square.",
+  ].map((it) => `- ${it}`);
+  const { check, written } = await imported(source.join("\n"), {
+    "run/script.json": { hook: "Let us delve.", scenes: [{ line: "Bread rises." }], cta: "Follow for more" },
+    "run/post.txt": "Fresh #bread",
+    "run/captions.srt": "1\n00:00:00,000 --> 00:00:02,000\nBread rises.\n",
+    "run/thumbnail.png": "",
+  });
+  expect(statusesOf(await check()).slice(0, -2)).toEqual(Object.values(sentences));
+  expect(written.slice(-2).flatMap(measuredIn)).toMatchObject([
+    { check: "duration", of: "**/*.{mp4,mov,webm,mkv}", max: 59.999 },
+    { check: "aspect", of: "thumbnail.png", ratio: "1:1" },
+  ]);
+});
+
 it("reads a Markdown checklist, in which a tick settles nothing", async () => {
   const markdown = [
     "# Launch\n\nRead this first.\n\n## Script\n",

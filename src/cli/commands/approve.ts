@@ -17,6 +17,8 @@ export async function run(named: string | undefined, flags: Flags): Promise<Answ
   };
   const options = { ...flags, facts: factsIn(flags), timeoutSec: flags.timeout, onProgress: progress.update };
   const result = await approve(named, options, announce).finally(progress.clear);
-  const exitCode = result.outcome === null ? 2 : Number(result.outcome === "rejected");
+  // An approval clears no finding, and a script must not go on past one.
+  const isHeld = result.outcome === "rejected" || result.verdict === "revise" || result.verdict === "reject";
+  const exitCode = result.outcome === null ? 2 : Number(isHeld);
   return { json: result, text: (style) => renderApproval(result, style), exitCode };
 }

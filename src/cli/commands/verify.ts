@@ -1,7 +1,9 @@
-import { resolve, sep } from "node:path";
+import { existsSync } from "node:fs";
+import { join, resolve, sep } from "node:path";
 import { byline } from "../../core/approval/decision.js";
 import { plural } from "../../core/wording.js";
 import { plainText } from "../../reports/terminal-text.js";
+import { MANIFEST_NAME } from "../../workflows/gate/find-files.js";
 import { type VerifyOptions, verify } from "../../workflows/runs.js";
 import type { Problem, ShotStanding, Verification } from "../../workflows/verify/result.js";
 import type { Answer } from "../program.js";
@@ -17,7 +19,14 @@ const NEXT_STEPS: Readonly<Record<Problem["problem"], string>> = {
   "not-accepted": "Revise what is not accepted, and review the new round.",
 };
 
-function runLines({ ok, filesChecked, recordedVerdict, problems, approvals = [] }: Verification): string[] {
+function runLines({
+  dir,
+  ok,
+  filesChecked,
+  recordedVerdict,
+  problems,
+  approvals = [],
+}: Verification): string[] {
   const held = approvals
     .filter(({ holds }) => holds)
     .map(
@@ -29,10 +38,19 @@ function runLines({ ok, filesChecked, recordedVerdict, problems, approvals = [] 
       `Verified: ${plural(filesChecked, "file")} match the records.${recordedVerdict ? ` The verdict was ${recordedVerdict}.` : ""}`,
       ...new Set(held),
     ];
+  const lapsed = approvals.flatMap(({ by, at, why }) =>
+    why ? `  The approval by ${byline(by, at)} does not count: ${why}.` : [],
+  );
+  const isManifest = existsSync(join(dir, MANIFEST_NAME));
   return [
-    "These records no longer describe the files:",
+    problems.every(({ problem }) => problem === "inconsistent")
+      ? "These records do not hold:"
+      : "These records no longer describe the files:",
     ...problems.map(({ message }) => `  ${message}`),
-    "Review the file again to get a verdict on it as it is now.",
+    ...new Set(lapsed),
+    isManifest
+      ? 'Run "secondlook gate check" to see what is open, then approve and finalize again.'
+      : "Review the file again to get a verdict on it as it is now.",
   ];
 }
 

@@ -8,7 +8,9 @@ import { didYouMean } from "../wording.js";
 export function suggest(typed: string, known: readonly string[]): string {
   const lettersOf = (word: string) => [...word.toLowerCase().replace(/[\s_-]/g, "")].sort().join("");
   const jumbled = known.find((word) => lettersOf(word) === lettersOf(typed));
-  return jumbled ? didYouMean(jumbled, [jumbled]) : didYouMean(typed, known);
+  const spelledOut = known.find((word) => typed.toLowerCase() === `${word}imum`);
+  const meant = jumbled ?? spelledOut;
+  return meant ? didYouMean(meant, [meant]) : didYouMean(typed, known);
 }
 
 /** A strict object whose error for a stray key names the key that was meant. */

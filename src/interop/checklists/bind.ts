@@ -1,4 +1,6 @@
 import type { ItemFile } from "../../core/gate/checklist.js";
+import type { Measure } from "../../core/gate/measures.js";
+import { type Layout, wholeScriptOf } from "./layout.js";
 import { measuredIn } from "./measured.js";
 import type { Entry } from "./source.js";
 import { type Binding, type Setting, unmeasuredBinding } from "./unmeasured.js";
@@ -7,6 +9,15 @@ const IN_MODE =
   /(?<!\b(?:not|except|unless|than|and|or|also|even)),? (?:\(?(?:only )?in|for) ([\w-]+) mode\b\)?(?! (?:and|or|too))|^in ([\w-]+) mode,? /i;
 /** These are how the work looks, and no way of running the pipeline. */
 const LOOKS = /^(dark|light|portrait|landscape|night|contrast)$/i;
+
+function partsGuess(measures: readonly Measure[], layout: Layout): string | undefined {
+  const parts = wholeScriptOf(layout);
+  const isUsed =
+    Array.isArray(parts) && JSON.stringify(measures).includes(JSON.stringify(parts).slice(1, -1));
+  return isUsed
+    ? "The script is taken to be all these parts. Take out any that is not spoken, or that repeats a line."
+    : undefined;
+}
 
 /** Every sentence gets an item. One that is only partly measured also goes whole to whoever can settle the rest. */
 export function bind(entry: Entry, setting: Setting): ItemFile & Pick<Binding, "isDefault"> {
@@ -22,7 +33,7 @@ export function bind(entry: Entry, setting: Setting): ItemFile & Pick<Binding, "
   const lacksRegion = measures.some(({ check }) => check === "mouth");
   const guess = lacksRegion
     ? "Give region: { x, y, width, height }, the mouth's place in the frame. It is pending until then."
-    : undefined;
+    : partsGuess(measures, setting.layout);
   if (measured && rest.length === 0) return { ...base, measured, guess };
   const others = unmeasuredBinding({ ...entry, text: sentence }, measured && rest.join(" "), setting);
   return { ...base, measured, ...others, guess: guess ?? others.guess };

@@ -24,6 +24,9 @@ export interface Layout {
   captions: string;
   /** The words of the work, where they are a file of text. */
   text?: string;
+  /** The words that are published beside a video. */
+  post?: string;
+  thumbnail?: string;
   /** What the work's claims come from. */
   source?: string;
   estimate?: string;
@@ -105,6 +108,19 @@ export function scriptList({ lists, text }: Layout): List | undefined {
 export function scriptOf(layout: Layout): string {
   const found = scriptList(layout);
   return layout.text ?? (found && textsOf(found)) ?? "script.txt";
+}
+
+/** With the hook and the call to action, where the script's file keeps those beside its list. */
+export function wholeScriptOf(layout: Layout): string | string[] {
+  const file = scriptList(layout)?.file;
+  const beside = (...keys: string[]) =>
+    keys.flatMap((key) => layout.fields.get(key) ?? []).filter((it) => it.startsWith(`${file}#`));
+  const parts = [
+    ...beside("hook", "intro", "opening"),
+    scriptOf(layout),
+    ...beside("outro", "closing", "cta", "calltoaction"),
+  ];
+  return parts.length > 1 ? parts : scriptOf(layout);
 }
 
 /** The list whose elements name pictures, and the field that does. */

@@ -1,6 +1,6 @@
 // A checklist in Markdown or plain text: headings are stages, and list items and table rows are sentences.
 import { fromMarkdown } from "mdast-util-from-markdown";
-import { addEntry, markedBy, type Source } from "./source.js";
+import { addEntry, doubtedBy, type Entry, markedBy, type Source } from "./source.js";
 
 type Block = ReturnType<typeof fromMarkdown>["children"][number];
 type Inline = { type: string; value?: string; alt?: string | null; children?: Inline[] };
@@ -9,6 +9,7 @@ type Inline = { type: string; value?: string; alt?: string | null; children?: In
 const BOX = /^(?:\[[ xX✓-]?\]|[☐☑☒✅✓✔□▢•◦▪·])\uFE0F?\s*/u;
 const FRONT_MATTER = /^---\n(?:[\w-]+:.*\n)+---\n/;
 const TABLE_RULE = /^\s*\|?[\s:|-]*-[\s:|-]*$/;
+const NO_STAGE = "checks";
 const SENTENCE_COLUMN = /check|item|rule|criteri|requirement|description|standard/i;
 
 function textOf(node: Inline): string {
@@ -23,7 +24,9 @@ const oneLine = (text: string) => text.replace(/\s+/g, " ").trim();
 
 class Reading {
   readonly source: Source = { stages: [], notes: [] };
-  private stage = "checks";
+  private stage = NO_STAGE;
+  /** The title, and the headings above the stage's own. */
+  private headings: string[] = [];
   private readonly prose: string[] = [];
 
   constructor(private readonly hasLists: boolean) {}
@@ -31,7 +34,11 @@ class Reading {
   private add(written: string, leadIn = ""): void {
     const text = oneLine(written).replace(BOX, "");
     if (!/[\p{L}\p{N}]/u.test(text)) return;
-    const marks = markedBy(leadIn.replace(/:$/, "")).rejects ? { rejects: true } : markedBy(this.stage);
+    const rejects = [this.stage, ...this.headings].some((heading) => markedBy(heading, text).rejects);
+    const isLedIn = markedBy(leadIn.replace(/:$/, "")).rejects;
+    const own = this.stage === NO_STAGE ? (this.source.title ?? "") : this.stage;
+    const marks: Partial<Entry> =
+      rejects || isLedIn ? { rejects: true } : { ...markedBy(this.stage), ...doubtedBy(own, text) };
     addEntry(this.source, this.stage, {
       text: leadIn && !marks.rejects ? `${leadIn} ${text}` : text,
       ...marks,
@@ -122,8 +129,9 @@ class Reading {
           outer = [...outer.filter(({ depth }) => depth < block.depth), { depth: block.depth, name }];
           // Stages go in order, so one whose name comes again must not join the first.
           const isTaken = this.source.stages.some((it) => it.name.toLowerCase() === name.toLowerCase());
-          this.stage = (isTaken ? outer.map((it) => it.name).join(" ") : name) || "checks";
+          this.stage = (isTaken ? outer.map((it) => it.name).join(" ") : name) || NO_STAGE;
         }
+        this.headings = [this.source.title ?? "", ...outer.slice(0, -1).map((it) => it.name)];
       } else if (block.type === "list") this.list(block, leadIn);
       else if (block.type === "blockquote")
         for (const child of block.children)

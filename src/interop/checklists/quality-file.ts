@@ -27,8 +27,9 @@ const isValues = (value: unknown): value is Values =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
 function entryOf(element: unknown, key: string): Entry | undefined {
-  const marks = { ...markedBy(key), isForCode: FOR_CODE.test(key) || undefined };
-  if (typeof element === "string") return element.trim() ? { text: element.trim(), ...marks } : undefined;
+  const marksOf = (text: string) => ({ ...markedBy(key, text), isForCode: FOR_CODE.test(key) || undefined });
+  if (typeof element === "string")
+    return element.trim() ? { text: element.trim(), ...marksOf(element) } : undefined;
   if (element === null) return undefined;
   const values = isValues(element) ? element : {};
   const [text] = SENTENCE_KEYS.flatMap(
@@ -45,7 +46,7 @@ function entryOf(element: unknown, key: string): Entry | undefined {
     text,
     id: itemFileSchema.shape.id.safeParse(id).data,
     detail: typeof threshold === "string" ? threshold : undefined,
-    ...marks,
+    ...marksOf(text),
   };
 }
 
@@ -89,7 +90,7 @@ function readInto(source: Source, values: Values, above: string[], layout: Layou
     } else if (above.length === 0 && /^(title|name)$/.test(key)) {
       source.title = String(value).trim() || undefined;
     } else if (typeof value === "string" && /\S\s+\S/.test(value)) {
-      addEntry(source, above.at(-1) ?? key, { text: value.trim(), ...markedBy(above.at(-1) ?? key) });
+      addEntry(source, above.at(-1) ?? key, { text: value.trim(), ...markedBy(above.at(-1) ?? key, value) });
     } else {
       source.notes.push(`${place}: ${JSON.stringify(value)} is no sentence and no limit, and has no item.`);
     }

@@ -3,6 +3,8 @@ import type { Layout } from "./layout.js";
 import { plainSentence } from "./quantity.js";
 
 const FILE_FIRST = /^(?:the )?(?:file )?[`"“]?([\w./-]+\.([a-z]\w{1,3}))\b[`"”]?(?=[ :])/i;
+const ALL_VIDEOS = /^(?:(?:every|each) video|(?:all (?:the )?|the )?videos)\b/;
+const THUMBNAIL = /^the thumbnail\b/;
 const IS_LENGTH = /\b(long|longer|shorter|duration|length|lasts|runs|runtime|under)\b/;
 
 const REWRITES: readonly [RegExp, string][] = [
@@ -15,6 +17,11 @@ const REWRITES: readonly [RegExp, string][] = [
     /\b(?:must|should|may|does|do|can) ?not (?:be|contain|have|run|last|use) (?:fewer|less|shorter|smaller) than\b/,
     "is at least",
   ],
+  [/\bhalf a second\b/, "0.5 s"],
+  [/\b(than|under|over|most|least|to) an? (second|minute)\b/, "$1 1 $2"],
+  [/^((?:each|every) \w+)'s (?:line|text)\b/, "$1"],
+  [/\b(is|are) square\b/, "$1 1:1"],
+  [/\bhas no (?:audio|sound)(?=\W*$)/, "has no audio track"],
   [/ before selection\b/, ""],
   [/\b(?:limited|restricted) to\b|\bcapped at\b/, "at most"],
   [
@@ -50,5 +57,15 @@ export function withPlainSubject(text: string, given: Layout): { plain: string; 
       /\b(\d\d?):(00|15|30|45|(?<=\b0:)[0-5]\d)\b(?!:)/g,
       (_all, min, sec) => `${60 * min + Number(sec)} s`,
     );
+  if (ALL_VIDEOS.test(plain))
+    return {
+      plain: plain.replace(ALL_VIDEOS, "the video"),
+      layout: { ...given, video: "**/*.{mp4,mov,webm,mkv}" },
+    };
+  if (given.thumbnail && THUMBNAIL.test(plain))
+    return {
+      plain: plain.replace(THUMBNAIL, "the image"),
+      layout: { ...given, medium: "image", images: given.thumbnail },
+    };
   return { plain, layout: layout ?? given };
 }

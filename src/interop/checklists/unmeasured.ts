@@ -10,6 +10,7 @@ import {
   picturesOf,
   scriptOf,
   step,
+  wholeScriptOf,
 } from "./layout.js";
 import { plainSentence } from "./quantity.js";
 import type { Entry } from "./source.js";
@@ -48,7 +49,7 @@ const ABOUT_PICTURES = /\b(images?|visuals?|pictures?|photos?|screenshots?|logos
 const ABOUT_INPUT = /\b(source|input|original|same person|identity|recogni[sz]abl[ey]|preserved)\b/;
 
 const FIGURE =
-  /\d ?(db|lufs|dbfs|dbtp|hz|khz|kbps|mbps|fps|[kmg]i?b|px|ssim|words|(audio|video) streams?)\b|\d ?x ?\d|\d{3}p\b|\d\d characters\b|\b(sha-?256|aspect ratio|bit ?rate|word count|stereo)\b|\b(duration|runtime|length|lasts?|long|longer|shorter|under)\b.*\d ?(s|sec|seconds?|minutes?)\b|\d ?(seconds?|minutes?) long\b/;
+  /\d ?(db|lufs|dbfs|dbtp|hz|khz|kbps|mbps|fps|[kmg]i?b|px|ssim|words|hashtags|(audio|video) streams?)\b|\d ?x ?\d|\d{3}p\b|\d\d characters\b|\b(sha-?256|aspect ratio|bit ?rate|word count|stereo)\b|\b(duration|runtime|length|lasts?|long|longer|shorter|under)\b.*\d ?(s|sec|seconds?|minutes?)\b|\d ?(seconds?|minutes?) long\b|\b(least|most|than) \d+(\.\d+)? (seconds?|minutes?)\b/;
 const IS_SOUND_FILE = /\.(mp3|wav|m4a|ogg|opus|flac)$/i;
 
 type Evidence = Pick<Judged, "each" | "text" | "images" | "video" | "references" | "needs" | "source">;
@@ -76,6 +77,8 @@ function listOfStage({ stage, layout }: Setting): List | undefined {
 
 function evidenceFor(plain: string, setting: Setting): Evidence {
   const { stage, layout } = setting;
+  if (layout.post && /^the post\b/.test(plain)) return { text: layout.post };
+  if (layout.thumbnail && /^the thumbnail\b/.test(plain)) return { images: layout.thumbnail };
   const list = listOfStage(setting);
   if (list) {
     const images = ABOUT_PICTURES.test(plain) ? picturesOf(list, layout) : undefined;
@@ -93,7 +96,7 @@ function evidenceFor(plain: string, setting: Setting): Evidence {
       : { text: layout.source ?? "research.json" };
   }
   return /script|copy|dialogue|writing|lyrics/i.test(stage)
-    ? { text: scriptOf(layout) }
+    ? { text: wholeScriptOf(layout) }
     : workOf(plain, setting);
 }
 
@@ -130,7 +133,7 @@ function experimentIn(plain: string, setting: Setting): Judged[] | undefined {
   ) {
     const source = layout.source ?? "research.json";
     if (layout.medium === "image" && !layout.text) return [{ images: layout.images, source }];
-    const held = { text: scriptOf(layout), source };
+    const held = { text: wholeScriptOf(layout), source };
     // The sentence may ban more than false claims, such as a sales pitch.
     return [{ test: "claims", ...held }, ...(plain.includes(",") ? [held] : [])];
   }
@@ -141,6 +144,12 @@ function experimentIn(plain: string, setting: Setting): Judged[] | undefined {
 function showingFor(plain: string, setting: Setting): Person {
   const { layout } = setting;
   const options = /\b(concept|option|idea)s\b/.test(plain) ? choiceOf(layout)?.options : undefined;
+  const named = /^the post\b/.test(plain)
+    ? layout.post
+    : /^the thumbnail\b/.test(plain)
+      ? layout.thumbnail
+      : undefined;
+  if (named) return { show: named };
   if (options) return { show: elementsOf(options) };
   const estimate = /\b(estimate|cost)\b/.test(plain) && layout.estimate ? [layout.estimate] : [];
   if (/\b(script|jokes?|copy|quotes?)\b/.test(plain) && layout.medium !== "image")

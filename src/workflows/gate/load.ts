@@ -131,6 +131,13 @@ function assertCoherent({ file, stages, items, errorAt }: Checklist): void {
         `The stages are ${stages.join(", ")}.`,
       );
     for (const [name, values] of Object.entries(when)) {
+      const meant = file.facts?.[name] ? "" : didYouMean(name, Object.keys(file.facts ?? {}));
+      if (meant)
+        throw errorAt(
+          [...place, "when", name],
+          "is not under facts",
+          `${meant}If it is another fact, list it there.`,
+        );
       const known = file.facts?.[name]?.oneOf?.map(nameKey);
       const stray = listOf(values).find((value) => known && !known.includes(nameKey(value)));
       if (stray !== undefined)

@@ -25,7 +25,7 @@ export interface Survey {
 const MAX_DATA_BYTES = 5e6;
 const MOST_DEPTH = 3;
 const MOST_FOLDERS_UP = 6;
-const PICTURES = "{png,jpg,jpeg,webp}";
+const PICTURES = "{png,jpg,jpeg,webp,gif,avif}";
 const IS_PICTURE = /\.(png|jpe?g|webp)$/i;
 const IS_INPUT = /(^|[/_ -])(inputs?|source|original|references?)([/._ -]|$)/i;
 const IS_ASIDE = /contact|sheet|thumb|logo|(^|\/)assets?\//i;
@@ -148,12 +148,15 @@ export async function survey(
       collect(name, value, "$", basename(name, extname(name)), found);
 
   const depthOf = ({ file, query }: List) => query.split(".").length + 2 * file.split("/").length;
+  const cueFile = names.find((name) => /\.(srt|vtt|ass)$/i.test(name));
+  const cues = cueFile ? [{ file: cueFile, query: "$", name: "captions", fields: ["text"], lists: [] }] : [];
   const usual = USUAL_LISTS.filter(
     ({ file }) => data.get(names.find((it) => it.toLowerCase() === file) ?? "") === undefined,
   );
   const medium = mediumOf(source.words, names);
   const lists = [
     ...found.lists.sort((a, b) => depthOf(a) - depthOf(b)),
+    ...cues,
     ...(medium === "video" ? usual : []),
   ];
   const first = (...patterns: RegExp[]) =>
@@ -176,11 +179,13 @@ export async function survey(
     voice: first(/(narration|voice|speech|dialogue)[^/]*\.(wav|mp3|m4a|ogg|opus|flac|aac)$/i),
     captions:
       (captionList && (textsOf(captionList) ?? elementsOf(captionList))) ??
-      first(/\.(srt|vtt|ass)$/i) ??
+      cueFile ??
       "audio.json#$.captions[*].text",
     text: hasScriptList
       ? undefined
       : first(/(^|\/)(script|copy|post|narration)[^/]*\.(txt|md)$/i, ...anyText),
+    post: first(/(^|\/)post[^/]*\.(txt|md)$/i),
+    thumbnail: first(/(^|\/)thumb[^/]*\.(png|jpe?g|webp)$/i),
     source: first(/^(sources?|article)\.(txt|md)$/i, /^(research|evidence|sources?)\.(json|ya?ml|md|txt)$/i),
     estimate: first(/(estimate|cost)[^/]*\.(json|ya?ml|txt|md)$/i),
     routeAspect: await routeAspectOf(source.path, dir ?? dirname(source.path), found.fields, data),

@@ -1,5 +1,5 @@
 import type { MeasureOf } from "../../../core/gate/measures.js";
-import { listOf, referenceText } from "../../../core/gate/reference.js";
+import { listOf, referenceText, splitSelector } from "../../../core/gate/reference.js";
 import { plural, round } from "../../../core/wording.js";
 import { parseRatio, ratioOf, sizeText } from "../../../subjects/shared/format/shape.js";
 import { faultAt, faultIn, oneFile, type Reader, textsIn, Unready, type WorkFile } from "../evidence.js";
@@ -62,6 +62,10 @@ export const FILE_MEASURES: Measurers<
 
   async count(rule, read) {
     const found = await read.count(rule.of);
+    const isOfFiles = listOf(rule.of).every((it) => typeof it === "string" && !splitSelector(it).query);
+    // A mistyped pattern would be under any limit.
+    if (isOfFiles && found.count === 0 && rule.max && rule.min === undefined)
+      throw new Unready(`${referenceText(rule.of)} matches no file; if none will do, add min: 0`);
     const fault = faultAt(found, `comes to ${found.count}; it must be ${boundsText(rule)}`);
     // An empty file cannot make up a number that is asked for.
     const hollow = found.empty && (rule.min || rule.exactly) ? [faultIn(found.empty, "is empty")] : [];
@@ -106,8 +110,10 @@ export const FILE_MEASURES: Measurers<
 
   async aspect(rule, read) {
     const hasRatio = rule.ratio !== undefined || rule.sameAs !== undefined;
-    const bounds = hasRatio
-      ? { exactly: await wantedRatio(rule, read), within: rule.within ?? ASPECT_WITHIN }
+    const exactly = hasRatio ? await wantedRatio(rule, read) : undefined;
+    // Upright ratios are small, so the same room would be a larger share of them.
+    const bounds = exactly
+      ? { exactly, within: rule.within ?? round(ASPECT_WITHIN * Math.min(1, exactly), 4) }
       : {};
     return eachFile(rule, read, async (file) => {
       const size = await read.shelf.size(file);

@@ -1,5 +1,5 @@
 import type { Measure } from "../../../core/gate/measures.js";
-import { elementsOf, isNamed, listNamed, step } from "../layout.js";
+import { assetsOf, elementsOf, isNamed, listNamed, step } from "../layout.js";
 import { AFTER_UNIT, boundsIn, QUANTITY } from "../quantity.js";
 import { type Context, type Groups, ownerOf, type Wording } from "./wording.js";
 
@@ -15,7 +15,10 @@ function countOf(groups: Groups, context: Context): Measure | Measure[] | undefi
       ? { check: "count", each: elementsOf(owner), of: `@${step(inner)}[*]`, ...bounds }
       : undefined;
   }
-  if (/^(image|output|png|jpe?g|picture|file)s?$/.test(noun) && layout.medium === "image") {
+  const isOfPictures =
+    layout.medium === "image" ||
+    (/^there are \D*\d+ images\W*$/.test(plain) && !listNamed(layout, noun) && !assetsOf(layout));
+  if (/^(image|output|png|jpe?g|picture|file)s?$/.test(noun) && isOfPictures) {
     const formats = /^(png|jpe?g)/.exec(noun)?.slice(1);
     // Several counts in one sentence are of several kinds of picture.
     if ((plain.match(/\b\d+ [a-z-]+ (?:png|jpe?g|image)s\b/g) ?? []).length > 1) return undefined;

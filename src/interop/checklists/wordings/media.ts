@@ -102,6 +102,18 @@ export const MEDIA_WORDINGS: readonly Wording[] = [
     },
   },
   {
+    pattern: counted("(?:pixels|px) (?<way>wide|tall|high)"),
+    bind(groups, context) {
+      const bounds = boundsIn(groups, { isWhole: true });
+      const { min, max, exactly } = bounds ?? {};
+      const sides =
+        groups.way === "wide"
+          ? { minWidth: min, maxWidth: max, width: exactly }
+          : { minHeight: min, maxHeight: max, height: exactly };
+      return bounds && { check: "size", of: outputOf(context), ...sides };
+    },
+  },
+  {
     // "A portrait" is a picture of someone.
     pattern:
       /(?<!\b(?:a|the) )\b(?<shape>vertical|portrait|horizontal|landscape)\b(?: (?:orientation|format))?(?=\W*$|,| ?[(§]| (?:and|video|mp4)\b)|(?<=\b(?:a|the) )(?<before>vertical|horizontal)(?= (?:video|image|mp4|§))/,
@@ -161,7 +173,7 @@ export const MEDIA_WORDINGS: readonly Wording[] = [
       // "The final 2 seconds" are a place in the video.
       if (!bounds || groups.percent || new RegExp(`\\b(final|at|in) ${groups.from}`).test(plain))
         return undefined;
-      const [, sound] = /^(?:the )?(audio|narration|voice-?over)\b/.exec(plain) ?? [];
+      const [, sound] = /^(?:the )?(audio|narration|voice(?:-?over)?)\b/.exec(plain) ?? [];
       if (layout.voice) use(sound);
       const of = (sound && layout.voice) || layout.video;
       return { check: "duration", of, ...bounds, ...(groups.within && { within: Number(groups.within) }) };

@@ -1,5 +1,15 @@
 import type { Measure } from "../../../core/gate/measures.js";
-import { choiceOf, elementsOf, listNamed, scriptList, scriptOf, singular, textsOf } from "../layout.js";
+import {
+  choiceOf,
+  elementsOf,
+  type Layout,
+  listNamed,
+  scriptList,
+  scriptOf,
+  singular,
+  textsOf,
+  wholeScriptOf,
+} from "../layout.js";
 import { boundsIn } from "../quantity.js";
 import { type Context, counted, type Groups, type Wording } from "./wording.js";
 
@@ -15,7 +25,7 @@ const ORDINALS: Readonly<Record<string, number>> = {
 };
 
 /** The words that a sentence is about, and whether a limit is on all of them together. */
-function wordsOf(context: Context): { of: string; total?: true } | undefined {
+function wordsOf(context: Context): { of: string | string[]; total?: true } | undefined {
   const { plain, layout, use } = context;
   const [numbered, noun = "", place = "", ordinal = "", after = ""] =
     new RegExp(`^(?:the )?(?:(\\w+) (\\d+)\\b(?= [a-z])|(${Object.keys(ORDINALS).join("|")}) (\\w+))`).exec(
@@ -46,6 +56,10 @@ function wordsOf(context: Context): { of: string; total?: true } | undefined {
     use(name);
     return { of: `${layout.text}#$[*]` };
   }
+  if (name === "post" && layout.post) {
+    use(name);
+    return { of: layout.post, total: true };
+  }
   const list = listNamed(layout, name);
   const field = layout.fields.get(singular(name));
   const of = list ? textsOf(list) : field;
@@ -56,7 +70,7 @@ function wordsOf(context: Context): { of: string; total?: true } | undefined {
     /^(\d+|script|report|copy|text|narration|voiceover|post|it|word|total|at|exactly|between|under|more|fewer|less|longer|max|maximum|starts|begins|ends|opens)$/.test(
       name,
     );
-  return isWhole && !/\b(each|every)\b/.test(plain) ? { of: scriptOf(layout), total: true } : undefined;
+  return isWhole && !/\b(each|every)\b/.test(plain) ? { of: wholeScriptOf(layout), total: true } : undefined;
 }
 
 function edgeOf({ edge = "" }: Groups, context: Context): Measure | undefined {
@@ -74,15 +88,24 @@ function edgeOf({ edge = "" }: Groups, context: Context): Measure | undefined {
   const words = text && !/["”`] or /.test(text) ? wordsOf(context) : undefined;
   if (!words || !text) return undefined;
   const isStart = /^(begin|start|open)/.test(edge);
-  const of = words.total ? words.of.replace("[*]", isStart ? "[0]" : "[-1]") : words.of;
+  const part = [words.of].flat().at(isStart ? 0 : -1) ?? "";
+  const of = words.total ? part.replace("[*]", isStart ? "[0]" : "[-1]") : part;
   return { check: isStart ? "starts-with" : "ends-with", of, text };
+}
+
+/** A ban that names no text is on all of them. */
+function allWordsOf(layout: Layout): string | string[] {
+  const all = [
+    ...new Set([wholeScriptOf(layout), layout.fields.get("title") ?? [], layout.post ?? []].flat()),
+  ];
+  return all.length > 1 ? all : scriptOf(layout);
 }
 
 function banOf({ list = "" }: Groups, context: Context): Measure | undefined {
   const phrases = [...context.text.matchAll(/["“]([^"”]+)["”]/g)].map((it) => it[1] ?? "");
   const marks = { urls: /url|link/.test(list), emoji: /emoji/.test(list), hashtags: /hashtag/.test(list) };
   const words = /^(no|never|do not|don't) /.test(context.plain)
-    ? { of: scriptOf(context.layout) }
+    ? { of: allWordsOf(context.layout) }
     : wordsOf(context);
   const set = Object.fromEntries(Object.entries(marks).filter(([, isSet]) => isSet));
   return words && { check: "banned", of: words.of, ...set, ...(phrases.length > 0 && { phrases }) };
@@ -125,7 +148,7 @@ export const TEXT_WORDINGS: readonly Wording[] = [
     bind({ bound = "at most", times = "0" }, context) {
       const text = phraseIn(context);
       const key = bound === "at least" ? "min" : bound === "exactly" ? "exactly" : "max";
-      const of = scriptOf(context.layout);
+      const of = wholeScriptOf(context.layout);
       return (
         text !== undefined &&
         context.layout.medium !== "image" && {
@@ -141,12 +164,12 @@ export const TEXT_WORDINGS: readonly Wording[] = [
     pattern:
       /^(?:every|each|all) (?:numbers?|figures?)(?: in the (?:script|copy|text))? (?:appears? in|comes? from|(?:is|are) in) (?:the )?(?:sources?|research|evidence)\b/,
     bind: (_groups, { layout }) =>
-      layout.source !== undefined && { check: "numbers-in", of: scriptOf(layout), in: layout.source },
+      layout.source !== undefined && { check: "numbers-in", of: wholeScriptOf(layout), in: layout.source },
   },
   {
     pattern:
       /\bcaptions?:? (?:\w+ )?(?:reproduces?|match(?:es)?|equals?|(?:is|are) identical to) (?:the|its) (?:\w+ )?(?:\w+ )?(?:script|beat)\b(?: exactly| word for word| verbatim)?/,
-    bind: (_groups, { layout }) => ({ check: "same-text", of: layout.captions, as: scriptOf(layout) }),
+    bind: (_groups, { layout }) => ({ check: "same-text", of: layout.captions, as: wholeScriptOf(layout) }),
   },
   {
     pattern:
