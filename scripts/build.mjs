@@ -1,5 +1,6 @@
 // Compiles the library, bundles the CLI and the report pages' scripts and styles, and writes the JSON Schemas.
 import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import {
   chmodSync,
   copyFileSync,
@@ -57,6 +58,16 @@ await build({
   logLevel: "warning",
 });
 copyFileSync("src/workflows/motion/calibration/fixture.html", "dist/assets/motion-fixture.html");
+
+// A calibration on record counts only while the questions and the planted defects are the same.
+const WORDS_A_QUESTION =
+  /^(judges\/[^/]+$|judges\/backends\/local\/|engine\/judging\/|subjects\/.*(questions|exhibit)|workflows\/calibration\/battery\/|workflows\/motion\/calibration\/fixture)/;
+const prompts = createHash("sha256");
+for (const path of readdirSync("src", { recursive: true })
+  .map((it) => it.replaceAll("\\", "/"))
+  .sort())
+  if (WORDS_A_QUESTION.test(path) && /\.(ts|html)$/.test(path)) prompts.update(readFileSync(`src/${path}`));
+writeFileSync("dist/assets/prompts.sha256", prompts.digest("hex"));
 
 const { jsonSchemas } = await import("../dist/workflows/json-schemas.js");
 mkdirSync("dist/schemas");

@@ -1,4 +1,7 @@
 export type { Approval, DecisionRecord } from "./core/approval/decision.js";
+export type { Agreement } from "./core/calibration/agreement.js";
+export type { CalibratedJudge, Calibration, LabelExport } from "./core/calibration/result.js";
+export type { ClassResult } from "./core/calibration/score.js";
 export type { CheckOutcome, FindingDraft, Illustration, Limits } from "./core/check.js";
 export type { Candidate, Comparison, Pair } from "./core/comparison.js";
 export { type ErrorCode, SecondlookError } from "./core/errors.js";
@@ -30,6 +33,9 @@ export { type Decision, decide } from "./core/verdict.js";
 export { defineImageCheck, type ImageCheck, type ImageEvidence } from "./subjects/image/evidence.js";
 export { defineCheck, type VideoCheck, type VideoEvidence } from "./subjects/video/evidence.js";
 export { reviewMany } from "./workflows/batch/review-many.js";
+export { calibrate, estimateCalibration, resumeCalibration } from "./workflows/calibration/calibrate.js";
+export { exportLabels } from "./workflows/calibration/labels/export.js";
+export type { CalibrateOptions } from "./workflows/calibration/options.js";
 export { type CompareOptions, compare, estimateComparison } from "./workflows/compare/compare.js";
 export type { Config } from "./workflows/config/schema.js";
 export type { SettingsOptions } from "./workflows/config/settings.js";

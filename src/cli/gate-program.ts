@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { collect } from "./collect.js";
 import type { Answer } from "./program.js";
 
 const EXIT_HELP = `
@@ -16,8 +17,6 @@ Exit codes:
   1  rejected
   2  nobody decided before --timeout
   3  it could not run`;
-
-const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
 function withConfig(command: Command): Command {
   return command

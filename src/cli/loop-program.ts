@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { collect } from "./collect.js";
 import type { Answer } from "./program.js";
 
 const EXIT_HELP = `
@@ -7,8 +8,6 @@ Exit codes:
   1  revise or rethink
   2  something is awaited, or the loop has stopped without a pass
   3  it could not run`;
-
-const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
 function withRubric(command: Command): Command {
   return command

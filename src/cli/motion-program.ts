@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { collect } from "./collect.js";
 import type { Answer } from "./program.js";
 
 const HELP = `
@@ -12,8 +13,6 @@ Exit codes:
   1  a defect; FAIL of an audit or a calibration
   2  escalate: a transition could not be captured or decided; FINDINGS of an audit
   3  it could not run`;
-
-const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
 export function declareMotion(
   command: Command,

@@ -1,6 +1,8 @@
 import { Command } from "commander";
 import { VERSION } from "../records/version.js";
 import type { TerminalStyle } from "../reports/terminal-text.js";
+import { declareCalibrate } from "./calibrate-program.js";
+import { collect } from "./collect.js";
 import { declareGate } from "./gate-program.js";
 import { declareLoop } from "./loop-program.js";
 import { declareMotion } from "./motion-program.js";
@@ -18,8 +20,6 @@ Exit codes:
   1  revise or reject
   2  escalate: something that was needed could not be decided
   3  it could not run`;
-
-const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
 function withSelection(command: Command): Command {
   return command
@@ -99,6 +99,7 @@ export function buildProgram(signal: AbortSignal, show: (answer: Answer) => Prom
     .option("--concurrency, --vision-concurrency <n>", "calls under way for each judge (default: 3)", Number)
     .option("--judge-anyway", "judge even when a measured finding is blocking")
     .option("--no-cache", "neither read nor write cached replies")
+    .option("--calibrate", "calibrate a judge before its first verdict (the default)")
     .option("--no-calibrate", "do not calibrate the judge, which then never makes work ship-ready")
     .optionsGroup("ralphy (any of these writes eval.json and eval-report.md, as a project does):")
     .option("--mode <mode>", "structure, keyframe, native-video or deep-style (default: the judge's best)")
@@ -149,6 +150,11 @@ export function buildProgram(signal: AbortSignal, show: (answer: Answer) => Prom
 
   declareMotion(
     configured("motion [flow-or-url]", "trigger UI transitions in a browser, and review them frame by frame"),
+    signal,
+    show,
+  );
+  declareCalibrate(
+    configured("calibrate", "measure a judge on planted defects, or against people's labels"),
     signal,
     show,
   );

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { classResultSchema } from "./calibration/score.js";
 import { boxSchema } from "./finding.js";
 
 export const modeSchema = z.enum(["structure", "keyframe", "native-video", "deep-style"]);
@@ -46,7 +47,21 @@ export const judgeRecordSchema = z.object({
     .describe("With a hand-off, only the caller knows that each agent was fresh and saw nothing else."),
   mode: modeSchema,
   canary: z.enum(["passed", "passed-earlier", "failed", "not-asked"]),
-  calibration: z.object({ qualified: z.boolean(), reason: z.string() }),
+  calibration: z.object({
+    qualified: z.boolean(),
+    reason: z.string(),
+    classes: z.array(classResultSchema).optional().describe("Those that bear on this review."),
+    unmeasured: z
+      .array(z.string())
+      .optional()
+      .describe("Checks with an answer that no passed or failed class tests."),
+    calls: z.number().optional().describe("Of the calibration that this review set off."),
+    costUsd: z.number().nullable().optional(),
+  }),
+  failedBefore: z
+    .boolean()
+    .optional()
+    .describe("Set if this judge has failed the same bytes in another review."),
   calls: z.number(),
   cachedCalls: z.number(),
   tokens: z.object({ input: z.number(), output: z.number() }),

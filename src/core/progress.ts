@@ -5,6 +5,8 @@ export interface Progress {
   stage: string;
   /** How far the stage is, from 0 to 1, where that is known. */
   fraction?: number;
+  /** A sentence that a person must see, such as that money is about to be spent. */
+  notice?: string;
 }
 
 /** What every slow step takes: a way to be stopped and a way to be heard. */

@@ -71,5 +71,11 @@ export function obstaclesToShipping({
     obstacles.push(`A major finding was waived (${ids}). Fix it, or have a person approve this file.`);
   }
 
+  const relenting = judges.find(({ failedBefore }) => failedBefore);
+  if (relenting && verdict === "pass" && !isApproved)
+    obstacles.push(
+      `${relenting.spec} failed these same bytes before. Change the work, or have a person approve it.`,
+    );
+
   return obstacles;
 }

@@ -56,6 +56,8 @@ export class Session {
   readonly awaited: string[] = [];
   /** The calls that a dry run would make. */
   readonly planned: Packet["stage"][] = [];
+  /** The media of its latest call about the work. */
+  shown: Packet["media"] = [];
   model: string | null = null;
 
   constructor(
@@ -76,6 +78,7 @@ export class Session {
     const isCacheable = useCache && packet.stage !== "canary" && !this.isHandoff;
     const known = accepted.get(key) ?? (isCacheable ? await cachedReply(key) : undefined);
 
+    if (packet.stage !== "canary") this.shown = packet.media;
     const tries: unknown[] = [];
     try {
       if (known) {

@@ -18,6 +18,7 @@ import { sha256Of } from "./hash.js";
 import { type Step, type StoredStep, stepPath } from "./step.js";
 
 export const DEFAULT_OUT = ".secondlook/runs";
+export const CALIBRATION_FILE = "calibration.json";
 const OPEN_FILES = 32;
 export const RUN_NAME = /^\d{8}T\d{6}Z-[0-9a-f]{8}$/;
 
@@ -133,8 +134,12 @@ export async function addStep(
   for (const [path, content] of views) await replaceFile(join(runDir, path), content);
 }
 
+export function isCalibration(dir: string): boolean {
+  return existsSync(join(dir, CALIBRATION_FILE));
+}
+
 function isRun(dir: string): boolean {
-  return existsSync(join(dir, "steps")) || existsSync(join(dir, "review.json"));
+  return ["steps", "review.json", CALIBRATION_FILE].some((name) => existsSync(join(dir, name)));
 }
 
 async function latestRun(outDir: string): Promise<string> {

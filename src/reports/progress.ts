@@ -68,5 +68,13 @@ function occasionalLines(stream: NodeJS.WriteStream): ProgressDisplay {
 }
 
 export function createProgress(stream: NodeJS.WriteStream): ProgressDisplay {
-  return isLiveTerminal(stream) ? redrawnLine(stream) : occasionalLines(stream);
+  const { update, clear } = isLiveTerminal(stream) ? redrawnLine(stream) : occasionalLines(stream);
+  return {
+    clear,
+    update(progress) {
+      if (progress.notice === undefined) return update(progress);
+      clear();
+      stream.write(`${plainText(progress.notice)}\n`);
+    },
+  };
 }

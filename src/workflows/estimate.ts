@@ -1,3 +1,4 @@
+import { NO_SPENDING, totalSpending } from "../core/calibration/authority.js";
 import type { Estimate } from "../core/review.js";
 import type { Seat } from "../engine/judging/panel.js";
 import { eachItem } from "./batch/each-item.js";
@@ -9,17 +10,24 @@ import type { ReviewOptions } from "./review/options.js";
 import { targetOf } from "./review/ralphy.js";
 import { examineItem } from "./stills/examine-item.js";
 
-export function rowOf(path: string, { session, mode }: Seat): Estimate["items"][number] {
+export function rowOf(path: string, { session, mode, authority }: Seat): Estimate["items"][number] {
   const { planned, spending } = session;
+  const calibrating = authority?.spending ?? NO_SPENDING;
+  const all = totalSpending([spending, calibrating]);
   const count = (stage: string) => planned.filter((it) => it === stage).length;
   return {
     path,
     judge: session.judge.spec,
     mode,
-    calls: { canary: count("canary"), calibration: 0, blind: count("blind"), briefed: count("briefed") },
+    calls: {
+      canary: count("canary"),
+      calibration: calibrating.calls,
+      blind: count("blind"),
+      briefed: count("briefed"),
+    },
     cachedCalls: spending.cachedCalls,
-    tokens: { input: spending.inputTokens, output: spending.outputTokens },
-    estimatedCostUsd: spending.costUsd,
+    tokens: { input: all.inputTokens, output: all.outputTokens },
+    estimatedCostUsd: all.costUsd,
   };
 }
 

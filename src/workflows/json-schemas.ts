@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { decisionRecordSchema } from "../core/approval/decision.js";
 import { approvalResultSchema } from "../core/approval/result.js";
+import { calibrationSchema, labelExportSchema } from "../core/calibration/result.js";
 import { comparisonSchema } from "../core/comparison.js";
 import { checklistFileSchema } from "../core/gate/checklist.js";
 import { gateSchema, importSchema, manifestSchema } from "../core/gate/result.js";
@@ -30,6 +31,8 @@ export function jsonSchemas(): Record<string, unknown> {
     review: reviewSchema,
     batch: batchSchema,
     comparison: comparisonSchema,
+    calibration: calibrationSchema,
+    labels: labelExportSchema,
     estimate: estimateSchema,
     timeline: timelineSchema,
     verify: verificationSchema,

@@ -4,7 +4,7 @@ import type { Loop } from "../core/loop/result.js";
 import type { Batch, Review } from "../core/review.js";
 import { isBatch } from "../records/batch-folder.js";
 import { isComparison } from "../records/comparison-folder.js";
-import { batchOf } from "../records/run-folder.js";
+import { batchOf, isCalibration } from "../records/run-folder.js";
 import { resumeBatch } from "./batch/resume-batch.js";
 import { resolveSettings } from "./config/settings.js";
 import { isLoop } from "./loop/folder.js";
@@ -26,6 +26,8 @@ export async function resume(
 ): Promise<Review | Batch | Comparison | Loop> {
   const runDir = await locateRun(run, given);
   if (await isLoop(runDir)) return (await import("./loop/run.js")).resumeLoop(runDir, given);
+  if (isCalibration(runDir))
+    throw new SecondlookError("usage", `${run} is a calibration.`, "Call resumeCalibration.");
   if (isComparison(runDir)) return (await import("./compare/compare.js")).resumeComparison(runDir, given);
   if (isBatch(runDir)) return resumeBatch(runDir, given);
   const reopened = await reopen(runDir, given);

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { SecondlookError } from "../core/errors.js";
 import { isBatch, verifyBatch } from "../records/batch-folder.js";
 import { isComparison, verifyComparison } from "../records/comparison-folder.js";
-import { DEFAULT_OUT, findRun } from "../records/run-folder.js";
+import { DEFAULT_OUT, findRun, isCalibration } from "../records/run-folder.js";
 import { verifyRun } from "../records/verify-run.js";
 import { allowedSignersOf } from "./approval/signers.js";
 import { resolveSettings, type SettingsOptions } from "./config/settings.js";
@@ -68,6 +68,12 @@ export async function verify(path: string, options: VerifyOptions = {}): Promise
     throw new SecondlookError(error.code, error.message, hint);
   });
   refuseCritiqueFlags(path, "a run", options);
+  if (isCalibration(runDir))
+    throw new SecondlookError(
+      "usage",
+      `${path} is a calibration, which passes no work.`,
+      "Name a review's run.",
+    );
   if (isComparison(runDir)) {
     refuseSigners(path, options);
     return verifyComparison(runDir, options.signal);

@@ -10,5 +10,7 @@ for (const name of Object.keys(process.env)) {
 }
 // Whether a speech model is installed must not change a test. Those that want one name it.
 process.env.SECONDLOOK_SPEECH_MODEL = "none";
+// A scripted judge would fail calibration. Tests of calibration turn it on.
+process.env.SECONDLOOK_CALIBRATE = "0";
 
 afterAll(removeScratch);

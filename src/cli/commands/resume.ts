@@ -1,9 +1,16 @@
 import type { GateReview } from "../../core/gate/result.js";
+import { isCalibration } from "../../records/run-folder.js";
 import { resume } from "../../workflows/resume.js";
+import { locateRun } from "../../workflows/runs.js";
 import type { Answer } from "../program.js";
 import { answerFor, comparisonAnswer, type Flags, withProgress } from "./review.js";
 
 export async function run(named: string, flags: Flags): Promise<Answer> {
+  if (isCalibration(await locateRun(named, flags))) {
+    const { resumeCalibration } = await import("../../workflows/calibration/calibrate.js");
+    const calibration = await withProgress(flags, (options) => resumeCalibration(named, options));
+    return (await import("./calibrate.js")).answerForCalibration(calibration);
+  }
   const result = await withProgress(flags, (options) => resume(named, options));
   if (result.schema === "secondlook/loop@1") return (await import("./loop.js")).answerForLoop(result);
   if (result.schema === "secondlook/batch@1" && result.motion)

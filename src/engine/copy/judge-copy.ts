@@ -15,6 +15,7 @@ import {
 import type { Posed, Shown } from "../judging/hearing.js";
 import { type Cite, judgedRun } from "../judging/outcomes.js";
 import {
+  askedIn,
   heardOf,
   inability,
   isBlocked,
@@ -83,11 +84,11 @@ export async function judgeCopy(work: Case): Promise<{ runs: CheckRun[]; records
     Array.isArray(plan) ? plan.map((question) => ({ check: id, question })) : [],
   );
   const sittings = await allEnded(
-    panel.seats.map(async (seat) => ({
-      seat,
-      hearing: await openHearing(panel, seat),
-      posed: all.filter(({ question }) => !inability(seat, question)),
-    })),
+    panel.seats.map(async (seat) => {
+      const posed = all.filter(({ question }) => !inability(seat, question));
+      const agenda = { kind: work.picture ? "still" : "copy", asked: askedIn(posed) } as const;
+      return { seat, hearing: await openHearing(panel, seat, agenda), posed };
+    }),
   );
   const asked = sittings.filter(({ posed }) => posed.length > 0);
   const shown = shownOf(work);

@@ -166,6 +166,7 @@ export class Hearing {
   /** `posed` are the questions that tell nothing of the brief, such as which framing this is. */
   async readBlind(shown: Shown, open: readonly Question[], posed: readonly Posed[] = []): Promise<void> {
     this.posed.push(...posed);
+    if (this.failure) return;
     const questions = [...open, ...posed.map(({ question }) => sent(question))];
     const { packet, vet: vetCanary } = this.withCanary({ ...shown, stage: "blind", material: [], questions });
     // Later calls quote the read, so one that will be asked for again must not be used meanwhile.
@@ -203,7 +204,7 @@ export class Hearing {
   /** One briefed call with no blind read before it. Whatever comes back stands, and is not asked for again. */
   async answerOnce(round: Round): Promise<void> {
     this.posed.push(...round.posed);
-    for (const { packet: alone, posed } of packetsOf(round)) {
+    for (const { packet: alone, posed } of this.failure ? [] : packetsOf(round)) {
       const { packet, vet } = this.withCanary(alone);
       const heard = await this.vote(packet, posed, vet);
       if (heard) this.noteSight(packet);

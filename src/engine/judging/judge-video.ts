@@ -18,6 +18,7 @@ import { type CheckRun, notJudged, notRun, reasonOf } from "../run-checks.js";
 import type { Posed } from "./hearing.js";
 import { type Cite, type Heard, judgedRun } from "./outcomes.js";
 import {
+  askedIn,
   heardOf,
   inability,
   isBlocked,
@@ -58,7 +59,8 @@ async function hearAll(
         posed.length > 0
           ? await exhibitVideo(context, seat.session.judge, videoDir, job)
           : { media: [], viewing: "" };
-      sittings.push({ seat, hearing: await openHearing(panel, seat), posed, shown, leftOut });
+      const hearing = await openHearing(panel, seat, { kind: "video", asked: askedIn(posed) });
+      sittings.push({ seat, hearing, posed, shown, leftOut });
     }
 
     const asked = sittings.filter(({ posed }) => posed.length > 0);

@@ -1,3 +1,5 @@
+import { type Authority, barOn, isDiscredited } from "../../core/calibration/authority.js";
+import { tallyText } from "../../core/calibration/score.js";
 import type { FindingDraft } from "../../core/check.js";
 import type { Severity } from "../../core/finding.js";
 import type { WeighedAnswer } from "../../core/judge-record.js";
@@ -10,6 +12,7 @@ import type { Hearing, Posed } from "./hearing.js";
 /** One judge's part in a review. */
 export interface Heard extends Pick<Hearing, "blindRead" | "answers" | "failure"> {
   spec: string;
+  authority?: Authority;
   sawFramesOnly: boolean;
   posed: readonly Posed[];
   /** What of the work it did not get to see. */
@@ -106,10 +109,32 @@ export function judgedRun(
     return policy.severity[id] ?? (isCapped ? "minor" : severity);
   };
 
+  const barFor = ({ authority }: Heard, question: JudgedQuestion) =>
+    barOn(authority, { check: id, id: question.id });
+
   for (const question of questions) {
     const asked = judges.filter((judge) => judge.posed.some((it) => it.question.id === question.id));
     if (asked.length === 0) gaps.push({ reason: judges[0]?.cannotAnswer(question) ?? "", needed: isWanted });
     for (const judge of asked) {
+      const bar = barFor(judge, question);
+      if (bar) {
+        const answer = judge.answers.find((it) => it.id === question.id);
+        const fault = answer?.outcome === "defect" && faultOf(question, answer);
+        if (answer && fault) {
+          const draft = draftOf(question, fault, answer, judge, cite);
+          drafts.push({
+            ...draft,
+            severity: "info",
+            message: `Not counted, as this judge failed calibration on ${bar.id}: ${draft.message}`,
+          });
+        }
+        const reason = `${judge.spec} failed calibration on ${tallyText(bar)}, so its answers do not count. Name a better judge, or have a person look`;
+        // A judge whose answers all count for nothing has decided nothing.
+        if (asked.every((it) => barFor(it, question)))
+          gaps.push({ reason, needed: isWanted || judges.every((it) => isDiscredited(it.authority)) });
+        if (!answer) gaps.push(...[gapIn(judge, question, false) ?? []].flat());
+        continue;
+      }
       const severity = severityFor(question, judge);
       const answer = judge.answers.find((it) => it.id === question.id);
       const fault = answer?.outcome === "defect" && faultOf(question, answer);

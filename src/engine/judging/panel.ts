@@ -1,3 +1,5 @@
+import type { Authority } from "../../core/calibration/authority.js";
+import type { Asked, CalibratedKind } from "../../core/calibration/classes.js";
 import type { Mode } from "../../core/judge-record.js";
 import { allEnded } from "../../core/promises.js";
 import { JudgeFailure } from "../../judges/judge.js";
@@ -6,12 +8,22 @@ import type { Session } from "../../judges/session.js";
 import type { Intent } from "../../subjects/shared/intent.js";
 import type { CheckRun } from "../run-checks.js";
 import { makeCanary } from "./canary.js";
-import { Hearing } from "./hearing.js";
+import { Hearing, type Posed } from "./hearing.js";
 import { type Heard, NEEDS_VIDEO } from "./outcomes.js";
+
+/** With a `failure`, the calibration could not be finished, and the judge is asked nothing. */
+export interface Earned {
+  authority: Authority;
+  failure?: JudgeFailure;
+}
 
 export interface Seat {
   session: Session;
   mode: Exclude<Mode, "structure">;
+  /** Calibrates the judge first, if need be. Absent where it goes uncalibrated. */
+  earnAuthority?(kind: CalibratedKind, asked: readonly Asked[]): Promise<Earned>;
+  /** Set once its hearing is open. */
+  authority?: Authority;
 }
 
 /** Who judges a review, and what they are told after their blind read. */
@@ -54,9 +66,22 @@ export function materialOf({ brief, referenceUrls }: Intent): { title: string; t
   ];
 }
 
-export async function openHearing(panel: Panel, seat: Seat): Promise<Hearing> {
+export function askedIn(posed: readonly Posed[]): Asked[] {
+  return posed.map(({ check, question }) => ({ check, id: question.id }));
+}
+
+/** `agenda` is for questions that calibration can test. */
+export async function openHearing(
+  panel: Panel,
+  seat: Seat,
+  agenda?: { kind: CalibratedKind; asked: readonly Asked[] },
+): Promise<Hearing> {
   const canary = await makeCanary(`${panel.canarySeed}:${panel.seats.indexOf(seat)}`);
-  return new Hearing(seat.session, canary, panel.votes);
+  const hearing = new Hearing(seat.session, canary, panel.votes);
+  const earned = agenda?.asked.length ? await seat.earnAuthority?.(agenda.kind, agenda.asked) : undefined;
+  seat.authority = earned?.authority;
+  if (earned?.failure) hearing.fail(earned.failure);
+  return hearing;
 }
 
 /** Any briefed call would put the brief into the run folder, where a hand-off's blind agent could find it. */
@@ -73,6 +98,7 @@ export async function readAllBlind<Sitting extends { hearing: Hearing }>(
 export function heardOf(seat: Seat, { blindRead, answers, failure, posed }: Hearing): Heard {
   return {
     ...{ spec: seat.session.judge.spec, blindRead, answers, failure, posed },
+    authority: seat.authority,
     sawFramesOnly: false,
     cannotAnswer: (question) => inability(seat, question) ?? "",
   };

@@ -1,16 +1,39 @@
-import type { JudgeRecord } from "../../core/judge-record.js";
+import { isMeasured, qualificationOf } from "../../core/calibration/authority.js";
+import type { JudgeRecord, WeighedAnswer } from "../../core/judge-record.js";
 import { familyOf } from "../../judges/family.js";
 import { redact } from "../../judges/secrets.js";
 import type { Hearing } from "./hearing.js";
 import type { Seat } from "./panel.js";
 
+function whyUncalibrated({ session, earnAuthority }: Seat, hasAnswered: boolean): string {
+  if (session.isHandoff) return "A hand-off never qualifies.";
+  if (!earnAuthority) return "It was not calibrated for this run.";
+  return hasAnswered ? "No planted defect tests what it was asked." : "It judged nothing.";
+}
+
+function calibrationOf(seat: Seat, answers: readonly WeighedAnswer[]): JudgeRecord["calibration"] {
+  const { authority, session } = seat;
+  const unmeasured = [
+    ...new Set(answers.filter((it) => !isMeasured(authority, it)).map(({ check }) => check)),
+  ];
+  if (!authority) return { qualified: false, reason: whyUncalibrated(seat, answers.length > 0), unmeasured };
+  const { calls, costUsd } = authority.spending;
+  return {
+    ...qualificationOf(authority, session.model),
+    classes: authority.classes,
+    unmeasured,
+    calls,
+    costUsd,
+  };
+}
+
 /** What goes on record of one judge. Without a hearing, it was named and never asked. */
-export function recordOf({ session, mode }: Seat, producer: string | null, hearing?: Hearing): JudgeRecord {
+export function recordOf(seat: Seat, producer: string | null, hearing?: Hearing): JudgeRecord {
+  const { session, mode } = seat;
   const { judge, spending, isHandoff } = session;
   const family = (session.model ? familyOf(session.model) : null) ?? familyOf(judge.spec);
   const producerFamily = producer ? familyOf(producer) : null;
   const failure = hearing?.failure;
-  const reason = isHandoff ? "A hand-off never qualifies." : "No judge can be calibrated in this version.";
   return {
     spec: judge.spec,
     tool: judge.tool,
@@ -20,7 +43,7 @@ export function recordOf({ session, mode }: Seat, producer: string | null, heari
     independence: isHandoff ? "caller's word" : "enforced",
     mode,
     canary: hearing?.canary ?? "not-asked",
-    calibration: { qualified: false, reason },
+    calibration: calibrationOf(seat, hearing?.answers ?? []),
     calls: spending.calls,
     cachedCalls: spending.cachedCalls,
     tokens: { input: spending.inputTokens, output: spending.outputTokens },

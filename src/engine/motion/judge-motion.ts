@@ -13,12 +13,12 @@ import {
 } from "../../subjects/motion/questions.js";
 import type { Posed } from "../judging/hearing.js";
 import { type Cite, judgedRun } from "../judging/outcomes.js";
-import { heardOf, openHearing, type Panel } from "../judging/panel.js";
+import { askedIn, heardOf, openHearing, type Panel } from "../judging/panel.js";
 import { recordOf } from "../judging/record.js";
 import { type CheckRun, notJudged, notRun } from "../run-checks.js";
 
 /** In calibration a judge is asked whatever was measured, and is not told of it. */
-export type Trial = "ordered" | "shuffled";
+export type Trial = "ordered" | "singles" | "shuffled";
 
 interface Case extends MotionContext {
   filmstrip: Filmstrip;
@@ -73,9 +73,13 @@ export async function judgeMotion(work: Case): Promise<{ runs: CheckRun[]; recor
   const sittings = await allEnded(
     panel.seats.map(async (seat) => {
       if (posed.length === 0) return { seat, hearing: undefined };
-      const hearing = await openHearing(panel, seat);
+      const hearing = await openHearing(panel, seat, { kind: "motion", asked: askedIn(posed) });
       // A hand-off's canary travels in the same packet.
-      const shown = shownOf(filmstrip, seat.session.judge.maxImages - 1, trial === "shuffled");
+      const shown = shownOf(
+        filmstrip,
+        seat.session.judge.maxImages - 1,
+        trial === "ordered" ? undefined : trial,
+      );
       await hearing.answerOnce({ ...shown, material, posed });
       return { seat, hearing };
     }),

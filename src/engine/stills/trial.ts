@@ -1,12 +1,13 @@
-import type { Policy } from "../../core/policy.js";
+import { type Policy, skipReason } from "../../core/policy.js";
 import { allEnded } from "../../core/promises.js";
 import type { JudgedQuestion } from "../../judges/judged-check.js";
 import type { ScannedStill } from "../../media/image/scan-still.js";
 import { frameOf, viewingOf } from "../../subjects/image/exhibit.js";
 import type { StillContext } from "../../subjects/image/questions/context.js";
+import { CONTINUITY_CHECKS } from "../../subjects/image/questions/continuity.js";
 import { firstLookOf, SOFT_FAILS_FOR_SECOND_LOOK } from "../../subjects/image/questions/second-look.js";
 import { judgedRun } from "../judging/outcomes.js";
-import { heardOf, openHearing, type Panel, readAllBlind } from "../judging/panel.js";
+import { askedIn, heardOf, inability, openHearing, type Panel, readAllBlind } from "../judging/panel.js";
 import type { CheckRun } from "../run-checks.js";
 import { type Comparison, NO_COMPARISON, planComparison, settleComparison } from "./compare.js";
 import type { Alone, Series, Standing } from "./series.js";
@@ -109,11 +110,19 @@ export class Trial {
 }
 
 export async function tryCase(work: StillCase, own: readonly StillPosed[]): Promise<Trial> {
-  const { still, panel, context } = work;
+  const { still, panel, context, series, policy } = work;
   const pixels = await still.pixels();
   const exhibit = { pixels, frame: await frameOf(pixels, 1), viewing: viewingOf(still), context };
   const sittings = await Promise.all(
-    panel.seats.map(async (seat) => new Sitting(seat, await openHearing(panel, seat), exhibit)),
+    panel.seats.map(async (seat) => {
+      const isComparing = series?.earlier.length && !seat.session.judge.takes.probabilities;
+      const compared = isComparing ? CONTINUITY_CHECKS.filter(({ id }) => !skipReason(id, policy)) : [];
+      const asked = [
+        ...askedIn(own.filter(({ question }) => !inability(seat, question))),
+        ...compared.map(({ id }) => ({ check: id, id })),
+      ];
+      return new Sitting(seat, await openHearing(panel, seat, { kind: "still", asked }), exhibit);
+    }),
   );
   const trial = new Trial(work, own, sittings);
   await trial.hear();

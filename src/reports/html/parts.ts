@@ -43,6 +43,10 @@ export function row(label: string, content: Content): Markup {
   return html`<div class="row"><dt>${label}</dt><dd>${content}</dd></div>`;
 }
 
+export function titled(id: string, title: string, body: Content): Markup {
+  return html`<section id="${id}" aria-labelledby="${id}-title"><div class="section-head"><h2 id="${id}-title">${title}</h2></div>${body}</section>`;
+}
+
 export function countsList(findings: readonly Finding[]): Content {
   const counts = countsOf(findings).map(
     ({ standing, text }) => html`<li class="tone-${standing}">${text}</li>`,

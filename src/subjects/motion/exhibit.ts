@@ -33,10 +33,11 @@ export function shuffled<T>(items: readonly T[]): T[] {
 export function shownOf(
   { grid, triplets, selected }: Filmstrip,
   mostImages: number,
-  isShuffled = false,
+  oneByOne?: "singles" | "shuffled",
 ): Pick<Packet, "media" | "viewing"> {
-  if (isShuffled) {
-    const media = shuffled(selected.slice(0, mostImages)).map((slide, at) =>
+  if (oneByOne) {
+    const slides = selected.slice(0, mostImages);
+    const media = (oneByOne === "shuffled" ? shuffled(slides) : slides).map((slide, at) =>
       imageOf(slide, `picture-${"abcdefghi"[at]}`),
     );
     return { media, viewing: VIEWING };

@@ -12,6 +12,7 @@ import { isGate } from "../../core/gate/result.js";
 import { deferred } from "../../core/promises.js";
 import { isBatch } from "../../records/batch-folder.js";
 import { isComparison } from "../../records/comparison-folder.js";
+import { isCalibration } from "../../records/run-folder.js";
 import { readSteps } from "../../records/step.js";
 import { renderApprovalHtml } from "../../reports/html/approve/index.js";
 import { optionsOfRun } from "../gate/check.js";
@@ -49,6 +50,12 @@ async function caseOf(named: string | undefined, options: ApproveOptions): Promi
       `${error.hint} A loop or a checklist will also do. A file must be reviewed first.`,
     );
   });
+  if (isCalibration(dir))
+    throw new SecondlookError(
+      "usage",
+      `${dir} is a calibration, which passes no work.`,
+      "Name a review's run.",
+    );
   if (isComparison(dir))
     throw new SecondlookError(
       "usage",

@@ -5,9 +5,8 @@ import { SecondlookError } from "../../core/errors.js";
 import type { Exhibit } from "../../engine/compare/exhibit.js";
 import { halfOf } from "../../engine/compare/exhibit.js";
 import type { Seat } from "../../engine/judging/panel.js";
-import { stillToJpeg } from "../../media/illustrate/draw.js";
 import { withMedia } from "../../media/open-media.js";
-import { stillsAt } from "../../media/picture/stills.js";
+import { posterOf } from "../../media/picture/poster.js";
 import { ART_CAVEAT, MOST_CHARS_JUDGED, viewingOfCopy } from "../../subjects/copy/exhibit.js";
 import { frameOf, viewingOf } from "../../subjects/image/exhibit.js";
 import { exhibitVideo } from "../../subjects/video/exhibit.js";
@@ -28,8 +27,6 @@ export interface Measured extends Pick<Examined, "sha256" | "examination" | "inp
   text?: string;
   exhibit(seat: Seat): Promise<Exhibit>;
 }
-
-const POSTER_PIXELS = 960 * 540;
 
 async function measureText(command: Command, path: string): Promise<Measured> {
   const examined = await examineText(command, path);
@@ -88,13 +85,10 @@ async function measureVideo(command: Command, path: string, tempDir: string): Pr
     return shown;
   };
   // A third of the way in, a video is past its opening fade.
-  const preview = await opened(facts.sizeBytes, async (file) => {
-    if (!("media" in file) || !file.media.video) return undefined;
-    const source = { ...file.media, video: file.media.video, signal: job.signal };
-    const atSec = picture?.timeSec[Math.floor(picture.timeSec.length / 3)] ?? 0;
-    const [still] = await stillsAt(source, [atSec], POSTER_PIXELS);
-    return still && stillToJpeg(still, 82);
-  }).catch(() => undefined);
+  const atSec = picture?.timeSec[Math.floor(picture.timeSec.length / 3)] ?? 0;
+  const preview = await opened(facts.sizeBytes, (file) => posterOf(file, atSec, job.signal)).catch(
+    () => undefined,
+  );
   return { ...examined, preview, exhibit };
 }
 

@@ -64,6 +64,10 @@ export const configSchema = z.strictObject({
   concurrency: z.number().int().positive().optional(),
   votes: z.number().int().positive().optional(),
   maxCostUsd: z.number().nonnegative().optional(),
+  calibrate: z
+    .boolean()
+    .optional()
+    .describe("false trusts a judge untested. It then never makes work ship-ready."),
   producer: z.string().optional(),
   allowedSigners: z
     .string()

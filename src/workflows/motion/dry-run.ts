@@ -1,8 +1,10 @@
+import { DEFECT_CLASSES, kindOf } from "../../core/calibration/classes.js";
+import { PAIRS } from "../../core/calibration/score.js";
 import { describeStep } from "../../core/motion/flow.js";
 import type { MotionPlan } from "../../core/motion/results.js";
 import { chooseBrowser } from "../../media/browser/studio.js";
 import { resolveSettings } from "../config/settings.js";
-import { openBench, withBench } from "../review/bench.js";
+import { isCalibrating, openBench, withBench } from "../review/bench.js";
 import { CALIBRATION_CALLS } from "./calibration/fixtures.js";
 import type { MotionOptions } from "./options.js";
 import { planFlow, SERVED_URL } from "./plan.js";
@@ -25,8 +27,12 @@ export async function planMotion(source: FlowSource, options: MotionOptions = {}
     ? []
     : await withBench(openBench(options, settings.config), async ({ named }) => named.judge);
   const judged = scenes.filter(({ rubric }) => rubric).length;
+  const classes = DEFECT_CLASSES.filter((it) => kindOf(it) === "motion");
   const extraCalls = (spec: string) =>
-    spec === "handoff" ? 0 : 1 + (options.calibrate === false ? 0 : CALIBRATION_CALLS);
+    spec === "handoff"
+      ? 0
+      : 1 +
+        (isCalibrating(options, settings.config) ? CALIBRATION_CALLS + 2 * PAIRS.full * classes.length : 0);
   return {
     schema: "secondlook/motion-plan@1",
     ...{

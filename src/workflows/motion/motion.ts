@@ -2,7 +2,7 @@ import { SecondlookError, toErrorReport } from "../../core/errors.js";
 import type { Batch, Review } from "../../core/review.js";
 import type { Studio } from "../../media/browser/studio.js";
 import { resolveSettings } from "../config/settings.js";
-import { openBench, withBench } from "../review/bench.js";
+import { isCalibrating, openBench, withBench } from "../review/bench.js";
 import type { Command } from "../review/command.js";
 import { newPlace } from "../review/run-state.js";
 import { calibrationFor, NOT_CALIBRATED } from "./calibration/calibrate.js";
@@ -33,7 +33,9 @@ async function reviewFlow(
   options: MotionOptions,
   studio: Studio,
 ): Promise<Outcome> {
-  const calibration = options.calibrate === false ? NOT_CALIBRATED : await calibrationFor(studio, command);
+  const calibration = isCalibrating(options, command.settings.config)
+    ? await calibrationFor(studio, command)
+    : NOT_CALIBRATED;
   if (calibration.status === "failed") {
     const error = toErrorReport(blockedBy(calibration));
     return {

@@ -3,13 +3,23 @@ import { SecondlookError } from "../../core/errors.js";
 import { Budget } from "../../judges/budget.js";
 import type { Judge } from "../../judges/judge.js";
 import { Sight } from "../../judges/sight.js";
+import type { Calibrator } from "../calibration/quick-form.js";
 import type { Config } from "../config/schema.js";
 import { askedMode, assertCanRun } from "./mode.js";
 import type { ReviewOptions } from "./options.js";
 
+export interface Seated {
+  judge: Judge;
+  limit: LimitFunction;
+  sight: Sight;
+  timeoutSec: number;
+}
+
 /** The judges of one command, with the money and limits that all of its files share. */
 export interface Bench {
-  judges: { judge: Judge; limit: LimitFunction; sight: Sight; timeoutSec: number }[];
+  judges: Seated[];
+  /** Absent with `--no-calibrate`. */
+  calibrator?: Calibrator;
   /** As resolved, so that a resume gets the same judges. */
   named: { judge: string[]; judgeUrl: string[] };
   budget: Budget;
@@ -94,6 +104,11 @@ async function resolveAll(
   );
 }
 
+export function isCalibrating({ calibrate }: Pick<ReviewOptions, "calibrate">, config: Config): boolean {
+  const said = process.env.SECONDLOOK_CALIBRATE?.trim();
+  return calibrate ?? (said ? !/^(0|no|false|off)$/i.test(said) : (config.calibrate ?? true));
+}
+
 /** Only a flag, SECONDLOOK_JUDGE or config names a judge. A key that happens to be set does not. */
 export async function openBench(options: ReviewOptions, config: Config, spentUsd = 0): Promise<Bench> {
   const { SECONDLOOK_JUDGE, SECONDLOOK_JUDGE_URL } = process.env;
@@ -124,7 +139,7 @@ export async function openBench(options: ReviewOptions, config: Config, spentUsd
   });
   // Under a cap, each call must know what the last one cost.
   const oneAtATime = pLimit(1);
-  return {
+  const bench: Bench = {
     judges: judges.map((judge) => ({
       judge,
       limit:
@@ -141,6 +156,9 @@ export async function openBench(options: ReviewOptions, config: Config, spentUsd
     producer: options.producer ?? config.producer ?? null,
     close: async () => void (await Promise.allSettled(judges.map((judge) => judge.close?.()))),
   };
+  if (judges.length > 0 && isCalibrating(options, config))
+    bench.calibrator = (await import("../calibration/quick-form.js")).calibratorFor(bench, options);
+  return bench;
 }
 
 export async function withBench<T>(opening: Promise<Bench>, work: (bench: Bench) => Promise<T>): Promise<T> {

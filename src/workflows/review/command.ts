@@ -14,7 +14,8 @@ import { newPlace, type RunPlace } from "./run-state.js";
 export interface Command {
   settings: Settings;
   bench: Bench;
-  options: ReviewOptions;
+  /** `briefText` is a brief that is never taken for a path. */
+  options: ReviewOptions & { briefText?: string };
   /** Given to go on with a run. */
   place?: RunPlace;
   /** The batch's folder, as results show it. */

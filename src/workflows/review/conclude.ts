@@ -8,12 +8,13 @@ import { sha256Of, sha256OfValue } from "../../records/hash.js";
 import { addStep, createRun } from "../../records/run-folder.js";
 import { VERSION } from "../../records/version.js";
 import { withStandingDecision } from "../approval/standing.js";
+import { noteJudgments, withEarlierFailures } from "../calibration/track-record.js";
 import type { Command, Terms } from "./command.js";
 import { bestMode } from "./mode.js";
 import type { ResumeState } from "./run-state.js";
 import { handoffNext, resumeCommand, withEarlierSpending } from "./seating.js";
 import { hold, isBlindAwaited, storeCommand } from "./stored-command.js";
-import { reasonWithGaps, uncheckedOf } from "./unchecked.js";
+import { reasonWithGaps, uncheckedOf, unmeasuredOf } from "./unchecked.js";
 
 /** A file of any kind, measured and judged. */
 export interface Examined {
@@ -48,7 +49,11 @@ export function reviewOf({ batchDir, settings }: Command, examined: Examined): R
   const { examination, panel, path, sha256 } = examined;
   const { place, summary, rules } = examined.terms;
   const { kind, facts, findings, checks } = examination;
-  const judges = withEarlierSpending(examination.judges, place.earlier?.review.judges);
+  const judges = withEarlierFailures(
+    withEarlierSpending(examination.judges, place.earlier?.review.judges),
+    sha256,
+    findings,
+  );
   const next = nextOf(examined, judges, batchDir);
   const decision = decide(
     findings,
@@ -76,7 +81,7 @@ export function reviewOf({ batchDir, settings }: Command, examined: Examined): R
     reason: reasonWithGaps(decision.reason, checks),
     shipReady: notShipReady.length === 0,
     notShipReady,
-    unchecked: [...examined.unchecked, ...uncheckedOf(checks, summary, kind)],
+    unchecked: [...examined.unchecked, ...uncheckedOf(checks, summary, kind), ...unmeasuredOf(judges)],
     policySha256: sha256OfValue(rules),
     policy: summary,
     next,
@@ -121,5 +126,6 @@ export async function recordRun(
   const files = new Map([...run.files, ...sessions.flatMap((session) => [...session.files])]);
   const step = { review, policy: terms.rules, files, state };
   const { signal } = terms.job;
+  await noteJudgments(review, panel.seats);
   await (earlier ? addStep(runDir, earlier.steps, folder, step, signal) : createRun(runDir, step, signal));
 }

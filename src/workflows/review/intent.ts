@@ -8,7 +8,7 @@ import { sectionsOf } from "../../media/prose.js";
 import { readTextFile } from "../../media/text-file.js";
 import { plainPrompt } from "../../subjects/image/questions/clauses.js";
 import type { Intent } from "../../subjects/shared/intent.js";
-import type { ReviewOptions } from "./options.js";
+import type { Command } from "./command.js";
 
 const MAX_FILE_BYTES = 1e6;
 /** Far more than a brief or style sheet needs, and well inside any hosted judge's context. */
@@ -68,13 +68,14 @@ export async function briefFromPrompt(prompt: string | null | undefined): Promis
 
 /** The brief and style sheet: from the options, else from the project. */
 export async function intentOf(
-  options: ReviewOptions,
+  options: Command["options"],
   project: Project | null,
   cwd: string,
   hasJudge: boolean,
 ): Promise<StatedIntent> {
-  const { brief, styleSheet, referenceUrls = [] } = options;
-  const isFile = brief && namesFile(brief, cwd);
+  const { briefText, styleSheet, referenceUrls = [] } = options;
+  const brief = briefText ?? options.brief;
+  const isFile = briefText === undefined && brief && namesFile(brief, cwd);
   const briefFile = isFile ? await readPart("brief", "brief", resolve(cwd, brief)) : undefined;
   const sheetFile =
     styleSheet === undefined ? undefined : await readPart("style", "style sheet", resolve(cwd, styleSheet));

@@ -56,6 +56,8 @@ export interface ReviewOptions extends SettingsOptions {
   concurrency?: number;
   /** `false` neither reads nor writes the cache of replies. */
   cache?: boolean;
+  /** `false` trusts the judge untested. It then never makes work ship-ready. */
+  calibrate?: boolean;
   /** Asks the judges even when a measured finding is blocking. */
   judgeAnyway?: boolean;
   /** Replaces the first judge's model. */

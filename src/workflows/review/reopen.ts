@@ -24,7 +24,9 @@ export function shownFrom(cwd: string | undefined, runDir: string): string {
 }
 
 export function spentUsdOn(reviews: readonly Pick<Review, "judges">[]): number {
-  return reviews.flatMap(({ judges }) => judges).reduce((sum, { costUsd }) => sum + (costUsd ?? 0), 0);
+  return reviews
+    .flatMap(({ judges }) => judges)
+    .reduce((sum, { costUsd, calibration }) => sum + (costUsd ?? 0) + (calibration.costUsd ?? 0), 0);
 }
 
 export async function reopen(runDir: string, given: ResumeOptions): Promise<Reopened> {

@@ -45,9 +45,16 @@ export function seatPanel(
   };
   const seats = bench.judges.map(({ judge, ...own }, index): Seat => {
     const critic = bench.judges.slice(0, index + 1).filter((it) => it.judge.spec === judge.spec).length;
+    const mode = isStill ? "keyframe" : modeFor(judge, asked, hasIntent);
+    // Each packet of a hand-off goes to another agent, so there is no one judge to test.
+    const calibrator = judge.tool === "handoff" ? undefined : bench.calibrator;
     return {
       session: new Session(judge, { ...shared, ...own, critic }),
-      mode: isStill ? "keyframe" : modeFor(judge, asked, hasIntent),
+      mode,
+      earnAuthority:
+        calibrator &&
+        ((kind, questions) =>
+          calibrator({ seated: { judge, ...own }, kind, asked: questions, mode, dryRun })),
     };
   });
 
@@ -99,6 +106,10 @@ export function resumeCommand(run: string): string {
   return shellCommand(["secondlook", "resume", run]);
 }
 
+function usdTogether(one: number | null = 0, other: number | null = 0): number | null {
+  return one === null || other === null ? null : one + other;
+}
+
 /** A resumed run has paid for its earlier steps too. */
 export function withEarlierSpending(
   judges: readonly JudgeRecord[],
@@ -110,13 +121,20 @@ export function withEarlierSpending(
     return {
       ...now,
       canary: now.canary === "passed-earlier" && before.canary === "passed" ? "passed" : now.canary,
+      calibration: before.calibration.calls
+        ? {
+            ...now.calibration,
+            calls: before.calibration.calls + (now.calibration.calls ?? 0),
+            costUsd: usdTogether(before.calibration.costUsd, now.calibration.costUsd),
+          }
+        : now.calibration,
       calls: now.calls + before.calls,
       cachedCalls: now.cachedCalls + before.cachedCalls,
       tokens: {
         input: now.tokens.input + before.tokens.input,
         output: now.tokens.output + before.tokens.output,
       },
-      costUsd: now.costUsd === null || before.costUsd === null ? null : now.costUsd + before.costUsd,
+      costUsd: usdTogether(now.costUsd, before.costUsd),
     };
   });
 }

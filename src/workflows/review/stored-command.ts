@@ -55,6 +55,7 @@ export async function storeCommand(command: Command, holdsBrief: boolean): Promi
       judgeUrl: undefined,
     },
     platform: settings.platform ?? undefined,
+    calibrate: bench.calibrator !== undefined,
     judge: bench.named.judge,
     judgeUrl: bench.named.judgeUrl.map((url) => redact(url.replace(/[?#].*/s, ""))),
     referenceUrls: given.referenceUrls?.map((url) => redact(url)),

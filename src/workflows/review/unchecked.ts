@@ -57,3 +57,12 @@ export function uncheckedOf(
   if (kind === "audio") lines.push("How it sounds: no check hears that. Listen to it.");
   return lines;
 }
+
+/** Answers that stand although nothing shows how often this judge gets them right. */
+export function unmeasuredOf(judges: Review["judges"]): string[] {
+  return judges.flatMap(({ spec, calibration: { unmeasured = [], classes } }) => {
+    if (unmeasured.length === 0) return [];
+    const why = classes ? "no planted defect tests all that it was asked there" : "it was not calibrated";
+    return `${checkList(unmeasured)}: how well ${spec} judges this is unmeasured, as ${why}.`;
+  });
+}

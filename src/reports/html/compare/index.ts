@@ -4,7 +4,7 @@ import { capitalised, factsOf, groupsWorstFirst, placeOf, standingLabel } from "
 import { renderDocument } from "../document.js";
 import { createEmbed, type Embed } from "../embedding.js";
 import { icon } from "../icons.js";
-import { bullets, row } from "../parts.js";
+import { bullets, row, titled } from "../parts.js";
 import { lightbox } from "../sections/dialogs.js";
 import { masthead } from "../sections/masthead.js";
 import { awaited } from "../sections/verdict.js";
@@ -82,10 +82,6 @@ function pairPanel(comparison: Comparison, pair: Pair): Markup {
   if (pair.asks.length === 0) return html`<div class="panel judge"><p>${title}</p></div>`;
   return html`<div class="panel judge"><details ${comparison.pairs.length <= PAIRS_OPEN && html`open`}><summary>${title}</summary>
 <div class="beside">${pair.asks.map((ask) => askPanel(comparison, ask))}</div></details></div>`;
-}
-
-function titled(id: string, title: string, body: Content): Markup {
-  return html`<section id="${id}" aria-labelledby="${id}-title"><div class="section-head"><h2 id="${id}-title">${title}</h2></div>${body}</section>`;
 }
 
 /** The text of a comparison's report.html. A video is linked, and all else is in the page. */

@@ -5,7 +5,7 @@ import { html, type Markup } from "../template.js";
 interface Masthead {
   createdAt: string | undefined;
   /** The id of the page's main part. */
-  skipTo: "checklist" | "decision" | "findings" | "ranking" | "rounds" | "sheet";
+  skipTo: "checklist" | "decision" | "findings" | "ranking" | "record" | "rounds" | "sheet" | "summary";
   hasShortcuts?: boolean;
   /** The name of the batch's folder, beside the page's own. */
   batch?: string;

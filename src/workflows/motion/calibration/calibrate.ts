@@ -1,13 +1,16 @@
 import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { DEFECT_CLASSES } from "../../../core/calibration/classes.js";
+import { tallyText } from "../../../core/calibration/score.js";
 import type { MotionCalibration } from "../../../core/motion/record.js";
 import type { MotionCalibrationResult } from "../../../core/motion/results.js";
 import type { Batch, Review } from "../../../core/review.js";
 import { CALIBRATION_REPORT } from "../../../interop/judge-motion/calibration-report.js";
 import type { Studio } from "../../../media/browser/studio.js";
+import { calibratorFor } from "../../calibration/quick-form.js";
 import { resolveSettings } from "../../config/settings.js";
-import { openBench, withBench } from "../../review/bench.js";
+import { type Bench, openBench, withBench } from "../../review/bench.js";
 import type { Command } from "../../review/command.js";
 import { newPlace } from "../../review/run-state.js";
 import type { MotionOptions } from "../options.js";
@@ -48,7 +51,7 @@ async function runCalibration(
   const options = { cwd: theirs.cwd, config: {}, out, cache: false, signal, onProgress };
   const settings = await resolveSettings(options);
   const place = { ...newPlace(settings), steps: [] };
-  const command = { settings, bench, options, batchDir: place.dir };
+  const command = { settings, bench: { ...bench, calibrator: undefined }, options, batchDir: place.dir };
   const plan = await planFlow(fixtureFlow(isGarbage), {}, settings.cwd);
   const shuffledShots: Shot<Review>[] = [];
   const shots = await shootFlow(plan, studio, options, async (scene, shoot) => {
@@ -88,7 +91,7 @@ export async function calibrationFor(studio: Studio, given: Command): Promise<St
     ...given.bench,
     judges: given.bench.judges.filter(({ judge }) => judge.tool !== "handoff"),
   };
-  const key = calibrationKey(studio.info, bench);
+  const key = await calibrationKey(studio.info, bench);
   const stored = await storedCalibration(key);
   if (stored) return stored;
   const out = await mkdtemp(join(tmpdir(), "secondlook-calibration-"));
@@ -100,6 +103,33 @@ export async function calibrationFor(studio: Studio, given: Command): Promise<St
   } finally {
     await rm(out, { recursive: true, force: true });
   }
+}
+
+/** The quick form of the motion classes, sat anew, so that each judge's authority is on record too. */
+async function withClasses(
+  result: MotionCalibrationResult,
+  bench: Bench,
+  options: MotionOptions,
+): Promise<MotionCalibrationResult> {
+  const calibrator = calibratorFor(bench, options, { isAnew: true });
+  const asked = DEFECT_CLASSES.map(({ check }) => ({ check, id: check }));
+  const assertions = [...result.assertions];
+  for (const seated of bench.judges.filter(({ judge }) => judge.tool !== "handoff")) {
+    const { authority } = await calibrator({
+      seated,
+      kind: "motion",
+      asked,
+      mode: "keyframe",
+      dryRun: false,
+    });
+    for (const sat of authority.classes)
+      assertions.push({
+        name: sat.id,
+        passed: sat.status === "passed",
+        detail: `${seated.judge.spec}: ${sat.reason ?? tallyText(sat)}.`,
+      });
+  }
+  return { ...result, assertions, status: assertions.every(({ passed }) => passed) ? "passed" : "failed" };
 }
 
 /** Tests this browser, machine and judge on pages whose defects are known, and puts the result on record. */
@@ -118,8 +148,9 @@ export async function calibrateMotion(
         isGarbage,
       );
       const record = isLasting(calibration, batch) ? calibration : undefined;
-      if (!isGarbage) await storeCalibration(calibrationKey(studio.info, bench), record);
-      return calibrationResultOf(batch);
+      if (!isGarbage) await storeCalibration(await calibrationKey(studio.info, bench), record);
+      const result = calibrationResultOf(batch);
+      return result.status === "passed" && !isGarbage ? withClasses(result, bench, options) : result;
     });
   });
 }

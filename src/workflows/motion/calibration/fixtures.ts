@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import type { Flow } from "../../../core/motion/flow.js";
+import type { Flow, TransitionSpec } from "../../../core/motion/flow.js";
 import { PACKAGE_ROOT } from "../../../core/package-root.js";
 
 export const SMOOTH = "smooth-swap";
@@ -15,25 +15,31 @@ export const PLANTED: Readonly<Record<string, readonly string[]>> = {
   [LATE]: ["long-task", "pop-in", "font-swap", "scroll"],
 };
 
-/** With `isGarbage`, the janky page is served as the smooth one, and the calibration must fail. */
-export function fixtureFlow(isGarbage: boolean): Flow {
-  const transitionOf = (name: string, defects: readonly string[] = []) => ({
+export const FIXTURE_FOLDER = fileURLToPath(new URL("dist/assets/", PACKAGE_ROOT));
+
+/** `query` picks the page's defects and looks. See fixture.html. */
+export function fixtureTransition(name: string, query: string): TransitionSpec {
+  return {
     name,
-    url: `motion-fixture.html?defects=${defects.join()}`,
+    url: `motion-fixture.html?${query}`,
     trigger: { click: "#open" },
     loading: "#spinner",
     rubric: {
-      expectedDurationMs: [250, 400] as [number, number],
+      expectedDurationMs: [250, 400],
       easing: "One even cross-fade from the list to the detail view. Nothing moves.",
       loadingStateIntent: "No spinner, as nothing is loaded.",
     },
-  });
+  };
+}
+
+/** With `isGarbage`, the janky page is served as the smooth one, and the calibration must fail. */
+export function fixtureFlow(isGarbage: boolean): Flow {
+  const planted = { [SMOOTH]: isGarbage ? PLANTED[JANKY] : [], ...PLANTED };
   return {
     flow: "calibration",
-    serve: fileURLToPath(new URL("dist/assets/", PACKAGE_ROOT)),
-    transitions: [
-      transitionOf(SMOOTH, isGarbage ? PLANTED[JANKY] : []),
-      ...Object.entries(PLANTED).map(([name, defects]) => transitionOf(name, defects)),
-    ],
+    serve: FIXTURE_FOLDER,
+    transitions: Object.entries(planted).map(([name, defects = []]) =>
+      fixtureTransition(name, `defects=${defects.join()}`),
+    ),
   };
 }

@@ -1,0 +1,63 @@
+import { type ClassId, DEFECT_CLASSES, type KnownClass } from "../../core/calibration/classes.js";
+import { SecondlookError } from "../../core/errors.js";
+import { isNamed } from "../../core/policy.js";
+import { didYouMean } from "../../core/wording.js";
+import type { ReviewOptions } from "../review/options.js";
+
+type Shared = "cwd" | "config" | "out" | "signal" | "onProgress" | "mode";
+type ForJudges = "judge" | "judgeUrl" | "maxCostUsd" | "judgeTimeoutSec" | "concurrency";
+
+export interface CalibrateOptions extends Pick<ReviewOptions, Shared | ForJudges> {
+  /** Classes, by id or kind: `still.count`, `video`. By default, all. */
+  only?: string | readonly string[];
+  /** Another seed plants other cases, or draws another sample. */
+  seed?: number;
+  /** A folder of work that you have accepted, to plant the defects in. */
+  from?: string;
+  /** A CSV or JSON file of people's labels. With one, nothing is planted. */
+  labels?: string;
+  /** The column of people's ratings, such as `human.mos`. By default `score` or `rating`. */
+  score?: string;
+  /** Where the labels are ratings: the least that counts as yes. */
+  passAt?: number;
+  /** Judges only this many of the labelled files. */
+  sample?: number;
+}
+
+const usage = (message: string, hint: string) => new SecondlookError("usage", message, hint);
+
+export function assertCoherent({ labels, only, from, score, passAt, sample, seed }: CalibrateOptions): void {
+  const given = (flags: Record<string, unknown>) =>
+    Object.keys(flags)
+      .filter((flag) => flags[flag] !== undefined)
+      .join(" and ");
+  const forPlanting = given({ "--only": only, "--from": from });
+  const forLabels = given({ "--score": score, "--pass-at": passAt, "--sample": sample });
+  if (labels !== undefined && forPlanting)
+    throw usage(`${forPlanting} cannot go with --labels, which plants nothing.`, "Run one, then the other.");
+  if (labels === undefined && forLabels)
+    throw usage(`${forLabels} cannot be used without --labels.`, "Name a file of labels.");
+  if (seed !== undefined && !Number.isInteger(seed))
+    throw usage("--seed must be a whole number.", "Correct it and run again.");
+  if (sample !== undefined && !(Number.isInteger(sample) && sample > 0))
+    throw usage("--sample must be a whole number above 0.", "Correct it and run again.");
+  if (passAt !== undefined && !Number.isFinite(passAt))
+    throw usage("--pass-at must be a number.", "Correct it and run again.");
+}
+
+export function classesNamed(only: CalibrateOptions["only"]): KnownClass[] {
+  const selectors = [only ?? []]
+    .flat()
+    .flatMap((text) => text.toLowerCase().split(/[,\s]+/))
+    .filter(Boolean);
+  const ids: ClassId[] = DEFECT_CLASSES.map(({ id }) => id);
+  const unknown = selectors.find((selector) => !ids.some((id) => isNamed(id, [selector])));
+  if (unknown === undefined)
+    return DEFECT_CLASSES.filter(({ id }) => selectors.length === 0 || isNamed(id, selectors));
+  const kinds = ["still", "video", "copy", "motion"];
+  throw new SecondlookError(
+    "unknown-check",
+    `--only names "${unknown}", which is no class of defect.`,
+    `${didYouMean(unknown, [...ids, ...kinds])}Name a kind (${kinds.join(", ")}) or one of ${ids.join(", ")}.`,
+  );
+}
