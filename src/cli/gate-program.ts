@@ -43,6 +43,7 @@ function withJudge(command: Command, purpose: string): Command {
     .option("--judge-url <base>", "the address of a compatible:<model> judge", collect)
     .option("--max-cost <usd>", "stop before spending more", Number)
     .option("--judge-timeout <sec>", "for one call with its retries", Number)
+    .option("--no-calibrate", "do not look up the judge's calibration; this command sets none off")
     .option("--no-cache", "neither read nor write cached replies");
 }
 

@@ -46,6 +46,7 @@ function withCritics(command: Command): Command {
     .option("--judge-url <base>", "the address of a compatible:<model> judge", collect)
     .option("--max-cost <usd>", "a cap for the whole loop", Number)
     .option("--judge-timeout <sec>", "for one call with its retries", Number)
+    .option("--no-calibrate", "changes nothing: no defect can be planted for a rubric")
     .option("--no-cache", "neither read nor write cached replies");
 }
 

@@ -139,6 +139,7 @@ export function buildProgram(signal: AbortSignal, show: (answer: Answer) => Prom
     .option("--max-cost <usd>", "stop before spending more", Number)
     .option("--judge-timeout <sec>", "for one call with its retries", Number)
     .option("--concurrency, --vision-concurrency <n>", "calls under way for each judge (default: 3)", Number)
+    .option("--no-calibrate", "do not look up the judge's calibration; this command sets none off")
     .option("--no-cache", "neither read nor write cached replies")
     .addHelpText(
       "after",

@@ -21,12 +21,15 @@ export function judgeLine(
   judge: JudgeRecord,
   { subject }: { subject: Pick<Review["subject"], "kind"> },
 ): string {
-  const { spec, model, calls, cachedCalls, costUsd } = judge;
+  const { spec, model, calls, cachedCalls, costUsd, calibration } = judge;
   // The modes are ways of showing a video.
   const mode = subject.kind === "video" || subject.kind === "audio" ? ` · ${judge.mode}` : "";
   const answered = model && !spec.endsWith(`:${model}`) ? ` (answered by ${model})` : "";
   const cached = cachedCalls > 0 ? `, ${cachedCalls} from the cache` : "";
-  return `${spec}${answered}${mode} · ${plural(calls, "call")}${cached}${costUsd === 0 ? "" : ` · ${costText(costUsd)}`}`;
+  const paid = (usd: number | null = 0) => (usd === 0 ? "" : ` · ${costText(usd)}`);
+  const qualified = calibration.qualified ? " · qualified" : "";
+  const calibrating = calibration.calls ? `; its calibration took ${plural(calibration.calls, "call")}${paid(calibration.costUsd)}` : "";
+  return `${spec}${answered}${mode}${qualified} · ${plural(calls, "call")}${cached}${paid(costUsd)}${calibrating}`;
 }
 
 /** What a blind read is set beside: the brief, or else the shot's subject. */
@@ -35,11 +38,13 @@ export function intentOf({ brief, still }: Review): string | null {
 }
 
 /** What a reader should know before trusting this judge. */
-export function caveatsOf({ sameFamilyAsProducer, family, independence, failure }: JudgeRecord): string[] {
+export function caveatsOf(judge: JudgeRecord): string[] {
+  const { sameFamilyAsProducer, family, independence, failure, calibration } = judge;
   const caveats = [
     failure &&
       failure.kind !== "awaited" &&
       `It failed: ${failure.message.replace(/\.$/, "")}. ${failure.hint}`,
+    calibration.classes && !calibration.qualified && calibration.reason,
     sameFamilyAsProducer &&
       `The judge and the maker are of one family (${family}), and may share blind spots.`,
     independence === "caller's word" &&

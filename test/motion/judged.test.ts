@@ -21,7 +21,7 @@ function flowIn(cwd: string, transitions: object[]) {
 async function judge(script: (seen: Seen) => Scripted | Promise<Scripted>) {
   const provider = await judging("compatible", script);
   // The scripted judge's PATH holds no agent CLI, and no browser either.
-  Object.assign(provider.env, { PATH: process.env.PATH });
+  Object.assign(provider.env, { PATH: process.env.PATH, SECONDLOOK_CALIBRATE: "" });
   const motion = (...args: string[]) =>
     provider.run("motion", ...args, "--judge", provider.spec, "--judge-url", provider.url);
   return { ...provider, motion };

@@ -104,6 +104,7 @@ export function classesFor(
   asked: readonly Asked[],
   isSmallModel: boolean,
 ): KnownClass[] {
+  if (asked.length === 0) return [];
   return ALL.filter(
     (it) => kindOf(it) === kind && ((it.isGeneral && !isSmallModel) || asked.some((one) => tests(it, one))),
   );

@@ -70,7 +70,7 @@ export function askedIn(posed: readonly Posed[]): Asked[] {
   return posed.map(({ check, question }) => ({ check, id: question.id }));
 }
 
-/** `agenda` is for questions that calibration can test. */
+/** `agenda` is for questions that calibration can test. Without one, only what is on record is looked up. */
 export async function openHearing(
   panel: Panel,
   seat: Seat,
@@ -78,7 +78,7 @@ export async function openHearing(
 ): Promise<Hearing> {
   const canary = await makeCanary(`${panel.canarySeed}:${panel.seats.indexOf(seat)}`);
   const hearing = new Hearing(seat.session, canary, panel.votes);
-  const earned = agenda?.asked.length ? await seat.earnAuthority?.(agenda.kind, agenda.asked) : undefined;
+  const earned = await seat.earnAuthority?.(agenda?.kind ?? "still", agenda?.asked ?? []);
   seat.authority = earned?.authority;
   if (earned?.failure) hearing.fail(earned.failure);
   return hearing;

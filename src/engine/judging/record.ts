@@ -5,10 +5,9 @@ import { redact } from "../../judges/secrets.js";
 import type { Hearing } from "./hearing.js";
 import type { Seat } from "./panel.js";
 
-function whyUncalibrated({ session, earnAuthority }: Seat, hasAnswered: boolean): string {
+function whyUncalibrated({ session, earnAuthority }: Seat): string {
   if (session.isHandoff) return "A hand-off never qualifies.";
-  if (!earnAuthority) return "It was not calibrated for this run.";
-  return hasAnswered ? "No planted defect tests what it was asked." : "It judged nothing.";
+  return earnAuthority ? "It judged nothing." : "It was not calibrated for this run.";
 }
 
 function calibrationOf(seat: Seat, answers: readonly WeighedAnswer[]): JudgeRecord["calibration"] {
@@ -16,7 +15,7 @@ function calibrationOf(seat: Seat, answers: readonly WeighedAnswer[]): JudgeReco
   const unmeasured = [
     ...new Set(answers.filter((it) => !isMeasured(authority, it)).map(({ check }) => check)),
   ];
-  if (!authority) return { qualified: false, reason: whyUncalibrated(seat, answers.length > 0), unmeasured };
+  if (!authority) return { qualified: false, reason: whyUncalibrated(seat), unmeasured };
   const { calls, costUsd } = authority.spending;
   return {
     ...qualificationOf(authority, session.model),
