@@ -28,7 +28,9 @@ export function judgeLine(
   const cached = cachedCalls > 0 ? `, ${cachedCalls} from the cache` : "";
   const paid = (usd: number | null = 0) => (usd === 0 ? "" : ` · ${costText(usd)}`);
   const qualified = calibration.qualified ? " · qualified" : "";
-  const calibrating = calibration.calls ? `; its calibration took ${plural(calibration.calls, "call")}${paid(calibration.costUsd)}` : "";
+  const calibrating = calibration.calls
+    ? `; its calibration took ${plural(calibration.calls, "call")}${paid(calibration.costUsd)}`
+    : "";
   return `${spec}${answered}${mode}${qualified} · ${plural(calls, "call")}${cached}${paid(costUsd)}${calibrating}`;
 }
 

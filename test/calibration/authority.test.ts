@@ -5,12 +5,19 @@ import { Dice } from "../../src/core/random.js";
 import { calibrate, estimate, review, reviewMany, verify } from "../../src/index.js";
 import { idsOf, secretClip } from "../judging/scripted.js";
 import { shapes } from "../stills/scripted.js";
+import { isEveryCase } from "../support/every-case.js";
 import { writeFile } from "../support/scratch.js";
 import { examinee, type Mind, ORACLE } from "./examinee.js";
 
 const POST = "Our rye bread is baked at dawn. It keeps for a week.\n";
 const brief = "A post about rye bread";
-const COPY_CLASSES = ["copy.subject", "copy.detail", "copy.garbled", "copy.contradiction", "copy.instruction"];
+const COPY_CLASSES = [
+  "copy.subject",
+  "copy.detail",
+  "copy.garbled",
+  "copy.contradiction",
+  "copy.instruction",
+];
 
 async function withPost(mind: Mind) {
   const judge = await examinee(mind);
@@ -30,7 +37,11 @@ test.each<[string, Mind]>([
 ])("a judge that %s fails, and passes no work", async (_name, mind) => {
   const judge = await withPost(mind);
   const result = await judge.review();
-  expect(result).toMatchObject({ verdict: "escalate", shipReady: false, judges: [{ calibration: { qualified: false } }] });
+  expect(result).toMatchObject({
+    verdict: "escalate",
+    shipReady: false,
+    judges: [{ calibration: { qualified: false } }],
+  });
   expect(result.findings.filter(({ severity }) => severity !== "info")).toEqual([]);
 
   const { qualified, classes } = await calibrate({ ...judge.options, only: "copy.garbled" });
@@ -40,19 +51,29 @@ test.each<[string, Mind]>([
 test("a blind judge fails, and passes no work", async () => {
   const { options, cwd, seen } = await examinee(() => "blind");
   const result = await calibrate({ ...options, only: "still" });
-  expect(result).toMatchObject({ qualified: false, judges: [{ reason: expect.stringContaining("cannot see") }] });
+  expect(result).toMatchObject({
+    qualified: false,
+    judges: [{ reason: expect.stringContaining("cannot see") }],
+  });
   expect(seen).toHaveLength(1);
   const still = writeFile(cwd, "a.png", await shapes(1));
-  expect(await review(still, { ...options, text: false })).toMatchObject({ verdict: "escalate", shipReady: false });
+  expect(await review(still, { ...options, text: false })).toMatchObject({
+    verdict: "escalate",
+    shipReady: false,
+  });
 });
 
-test("a judge that ignores order passes every other class of video, and makes none ship-ready", async () => {
-  const { options } = await examinee((name, seen) => (name.startsWith("video.order") ? "clean" : ORACLE(name, seen)), "google");
-  const result = await review(secretClip(), { ...options, brief: "A cockatoo", text: false });
+test("a judge that ignores order passes the other classes of video, and makes none ship-ready", async () => {
+  const { options } = await examinee(
+    (name, seen) => (name.startsWith("video.order") ? "clean" : ORACLE(name, seen)),
+    "google",
+  );
+  const only = isEveryCase ? undefined : ["brief.intent-drift"];
+  const result = await review(secretClip(), { ...options, only, brief: "A cockatoo", text: false });
   const { classes = [] } = result.judges[0]?.calibration ?? {};
   expect(classes.filter(({ status }) => status !== "passed").map(({ id }) => id)).toEqual(["video.order"]);
-  expect(classes).toHaveLength(6);
-  expect(result.shipReady).toBe(false);
+  expect(classes).toHaveLength(isEveryCase ? 5 : 3);
+  expect(result.notShipReady.join()).toContain("is not a qualified judge");
   expect(result.checks.find(({ id }) => id === "brief.intent-drift")?.status).toBe("not-judged");
 });
 
@@ -61,8 +82,12 @@ describe("an oracle", () => {
     const { options, cwd } = await examinee(ORACLE);
     const result = await review(writeFile(cwd, "a.png", await shapes(1)), { ...options, brief: "Squares" });
     expect(result.notShipReady).toEqual([]);
-    expect(result.judges[0]?.calibration).toMatchObject({ qualified: true, unmeasured: expect.arrayContaining(["technical.hands"]) });
-    for (const name of ["report.md", "report.html"]) expect(readFileSync(join(cwd, result.dir, name), "utf8")).toContain("is unmeasured");
+    expect(result.judges[0]?.calibration).toMatchObject({
+      qualified: true,
+      unmeasured: expect.arrayContaining(["technical.hands"]),
+    });
+    for (const name of ["report.md", "report.html"])
+      expect(readFileSync(join(cwd, result.dir, name), "utf8")).toContain("is unmeasured");
   });
 
   test("sits an announced quick form once, as a dry run foretells, and makes work ship-ready", async () => {
@@ -73,7 +98,9 @@ describe("an oracle", () => {
 
     const { reviews } = await reviewMany([judge.path, other], { ...judge.options, brief });
     expect(reviews.map(({ shipReady }) => shipReady)).toEqual([true, true]);
-    expect(reviews[0]?.judges[0]?.calibration.classes).toMatchObject(COPY_CLASSES.map((id) => ({ id, defects: 5, twins: 5 })));
+    expect(reviews[0]?.judges[0]?.calibration.classes).toMatchObject(
+      COPY_CLASSES.map((id) => ({ id, defects: 5, twins: 5 })),
+    );
     expect(judge.notices).toEqual([expect.stringContaining("50 planted cases")]);
     expect(judge.seen).toHaveLength(planned.calls + 2);
     expect(judge.seen.map(({ raw }) => raw).join()).not.toMatch(/-defect|-twin|calibrat/i);
@@ -101,7 +128,10 @@ describe("an oracle", () => {
 
     judge.state.mind = () => "clean";
     const clean = await review(writeFile(judge.cwd, "b.txt", "Bread, daily.\n"), { ...judge.options, brief });
-    expect(clean.checks.find(({ id }) => id === "copy.sense")).toMatchObject({ status: "not-judged", reason: expect.stringContaining("copy.garbled") });
+    expect(clean.checks.find(({ id }) => id === "copy.sense")).toMatchObject({
+      status: "not-judged",
+      reason: expect.stringContaining("copy.garbled"),
+    });
     expect(clean.shipReady).toBe(false);
   });
 
@@ -110,7 +140,10 @@ describe("an oracle", () => {
     expect((await judge.review()).verdict).toBe("reject");
     judge.state.mind = ORACLE;
     const again = await judge.review({ cache: false, out: "elsewhere" });
-    expect([again.verdict, again.notShipReady]).toEqual(["pass", [expect.stringContaining("failed these same bytes")]]);
+    expect([again.verdict, again.notShipReady]).toEqual([
+      "pass",
+      [expect.stringContaining("failed these same bytes")],
+    ]);
   });
 
   test.each([
@@ -132,7 +165,10 @@ describe("an oracle", () => {
     const judge = await withPost(ORACLE);
     const config = { prices: { [judge.spec]: { inputUsdPerMTok: 10, outputUsdPerMTok: 10 } } };
     const result = await judge.review({ config, maxCostUsd: 0.15 });
-    expect(result).toMatchObject({ verdict: "escalate", judges: [{ calls: 0, failure: { kind: "over-budget" } }] });
+    expect(result).toMatchObject({
+      verdict: "escalate",
+      judges: [{ calls: 0, failure: { kind: "over-budget" } }],
+    });
     expect(result.judges[0]?.calibration.costUsd).toBeGreaterThan(0);
     expect(result.judges[0]?.calibration.costUsd).toBeLessThanOrEqual(0.15);
   });

@@ -15,11 +15,16 @@ const run = (cwd: string, ...args: string[]) => cliInProcess(args, { cwd, env: {
 
 describe("planted defects", () => {
   test("a seed gives the same cases each time, and a defect always differs from its twin", () => {
-    const holds = fc.property(fc.constantFrom(...DEFECT_CLASSES), fc.nat(19), fc.integer(), ({ id }, index, seed) => {
-      const { defect, twin } = twinsOf(id, index, seed);
-      expect(twinsOf(id, index, seed)).toMatchObject({ defect, twin });
-      expect(defect).not.toEqual(twin);
-    });
+    const holds = fc.property(
+      fc.constantFrom(...DEFECT_CLASSES),
+      fc.nat(19),
+      fc.integer(),
+      ({ id }, index, seed) => {
+        const { defect, twin } = twinsOf(id, index, seed);
+        expect(twinsOf(id, index, seed)).toMatchObject({ defect, twin });
+        expect(defect).not.toEqual(twin);
+      },
+    );
     fc.assert(holds, { seed: 9, numRuns: 500 });
   });
 
@@ -28,8 +33,16 @@ describe("planted defects", () => {
     const only = "copy.garbled,copy.contradiction";
     const planned = await estimateCalibration({ ...options, only });
     const result = await calibrate({ ...options, only });
-    expect(result).toMatchObject({ qualified: true, unmeasured: expect.arrayContaining(["technical.hands"]) });
-    expect(result.classes[0]).toMatchObject({ recall: 1, recallInterval: [0.8389, 1], falseAlarms: 0, falseAlarmsInterval: [0, 0.1611] });
+    expect(result).toMatchObject({
+      qualified: true,
+      unmeasured: expect.arrayContaining(["technical.hands"]),
+    });
+    expect(result.classes[0]).toMatchObject({
+      recall: 1,
+      recallInterval: [0.8389, 1],
+      falseAlarms: 0,
+      falseAlarmsInterval: [0, 0.1611],
+    });
     expect(seen).toHaveLength(planned.calls);
     await calibrate({ ...options, only: "copy.garbled" });
     expect(seen).toHaveLength(planned.calls * 1.5);
@@ -40,20 +53,31 @@ describe("planted defects", () => {
   });
 
   test("--from plants them in the user's pictures, and the page shows what was missed", async () => {
-    const { options, cwd, seen } = await examinee((name, asked) => (name.endsWith("03-defect") ? "clean" : ORACLE(name, asked)));
+    const { options, cwd, seen } = await examinee((name, asked) =>
+      name.endsWith("03-defect") ? "clean" : ORACLE(name, asked),
+    );
     mkdirSync(join(cwd, "Gute Bilder"));
     const magenta = sharp({ create: { width: 400, height: 300, channels: 3, background: "#ff00ff" } });
     await magenta.png().toFile(join(cwd, "Gute Bilder/é.PNG"));
     writeFile(cwd, "Gute Bilder/broken.png", (await shapes(1)).subarray(0, 300));
     const result = await calibrate({ ...options, only: "still.continuity", from: "Gute Bilder" });
-    expect(result).toMatchObject({ qualified: true, classes: [{ found: 19 }], warnings: [expect.stringContaining("broken.png")] });
-    const [red = 0, green = 0] = await sharp(seen.at(-1)?.images[0]).extract({ left: 5, top: 5, width: 1, height: 1 }).raw().toBuffer();
+    expect(result).toMatchObject({
+      qualified: true,
+      classes: [{ found: 19 }],
+      warnings: [expect.stringContaining("broken.png")],
+    });
+    const [red = 0, green = 0] = await sharp(seen.at(-1)?.images[0])
+      .extract({ left: 5, top: 5, width: 1, height: 1 })
+      .raw()
+      .toBuffer();
     expect(red - green).toBeGreaterThan(200);
 
     const [mistake] = result.judges[0]?.mistakes ?? [];
     expect(mistake).toMatchObject({ title: "still.continuity-03-defect", got: "clean" });
     expect(existsSync(join(cwd, result.dir, mistake?.pictures[0] ?? "none"))).toBe(true);
-    expect(readFileSync(join(cwd, result.dir, "report.html"), "utf8")).toMatch(/data:image\/jpeg[\s\S]*&lt;b&gt;/);
+    expect(readFileSync(join(cwd, result.dir, "report.html"), "utf8")).toMatch(
+      /data:image\/jpeg[\s\S]*&lt;b&gt;/,
+    );
     expect(await run(cwd, "verify", result.dir)).toMatchObject({ code: 3, error: { code: "usage" } });
   });
 
@@ -61,8 +85,14 @@ describe("planted defects", () => {
     const { cwd, spec, url } = await examinee(() => "no");
     const named = ["calibrate", "--judge", spec, "--judge-url", url];
     expect(await run(cwd, ...named, "--only", "copy.garbled")).toMatchObject({ code: 1, qualified: false });
-    expect(await run(cwd, ...named, "--only", "still.color")).toMatchObject({ code: 3, error: { hint: expect.stringContaining('"still.colour"') } });
-    expect(await run(cwd, ...named, "--from", "nowhere")).toMatchObject({ code: 3, error: { code: "not-found" } });
+    expect(await run(cwd, ...named, "--only", "still.color")).toMatchObject({
+      code: 3,
+      error: { hint: expect.stringContaining('"still.colour"') },
+    });
+    expect(await run(cwd, ...named, "--from", "nowhere")).toMatchObject({
+      code: 3,
+      error: { code: "not-found" },
+    });
     expect(await run(cwd, "calibrate")).toMatchObject({ code: 3, error: { message: "No judge is named." } });
   });
 });
@@ -87,7 +117,15 @@ describe("people's labels", () => {
     const { options, cwd } = await labelled();
     const { agreement, judges, qualified, dir } = await calibrate({ ...options, labels: "labels.csv" });
     // Worked by hand: 5 of 7 agree, and chance gives 25/49. Of 15 pairs, 8 are in order and 5 tie.
-    expect(agreement).toMatchObject({ count: 8, decided: 7, accuracy: 0.7143, kappa: 0.4167, auc: 0.7, escalated: 0.125, escalatedClean: 0.2 });
+    expect(agreement).toMatchObject({
+      count: 8,
+      decided: 7,
+      accuracy: 0.7143,
+      kappa: 0.4167,
+      auc: 0.7,
+      escalated: 0.125,
+      escalatedClean: 0.2,
+    });
     expect(agreement?.spearman).toBeGreaterThan(0.5);
     expect(qualified).toBeNull();
     expect(judges[0]?.mistakes.map(({ title }) => title)).toEqual(["clean-4.txt", "defect-3.txt"]);
@@ -96,19 +134,48 @@ describe("people's labels", () => {
 
   test("several judges each get a row, and a missing file is left out and named", async () => {
     const { cwd, spec, url } = await labelled(() => "clean");
-    writeFile(cwd, "few.jsonl", ["clean-1", "gone"].map((name) => JSON.stringify({ file: `${name}.txt`, prompt: "Bread", label: true })).join("\n"));
-    const result = await run(cwd, "calibrate", "--labels", "few.jsonl", "--judge", `${spec},compatible:other`, "--judge-url", url);
+    writeFile(
+      cwd,
+      "few.jsonl",
+      ["clean-1", "gone"]
+        .map((name) => JSON.stringify({ file: `${name}.txt`, prompt: "Bread", label: true }))
+        .join("\n"),
+    );
+    const result = await run(
+      cwd,
+      "calibrate",
+      "--labels",
+      "few.jsonl",
+      "--judge",
+      `${spec},compatible:other`,
+      "--judge-url",
+      url,
+    );
     expect(result).toMatchObject({ code: 2, errors: [{ path: "gone.txt" }, { path: "gone.txt" }] });
-    expect(result.judges).toMatchObject([spec, "compatible:other"].map((it) => ({ spec: it, calls: 2, agreement: { accuracy: 1, auc: null } })));
+    expect(result.judges).toMatchObject(
+      [spec, "compatible:other"].map((it) => ({ spec: it, calls: 2, agreement: { accuracy: 1, auc: null } })),
+    );
   });
 
   test.each([
-    ["a spreadsheet's", Buffer.from('\ufeffFile;Prompt;Label\r\nCLEAN-1.TXT;"a.txt";TRUE\r\n;;\r\n', "utf16le"), {}],
+    [
+      "a spreadsheet's",
+      Buffer.from('\ufeffFile;Prompt;Label\r\nCLEAN-1.TXT;"a.txt";TRUE\r\n;;\r\n', "utf16le"),
+      {},
+    ],
     ["tabs", "label\tfile\tprompt\n1\tclean-1.txt\ta.txt\n", {}],
-    ["ratings", '{ "items": [{ "file": "clean-1.txt", "prompt": "a.txt", "human": { "mos": "3,6" } }] }', { score: "human.mos", passAt: 3.5 }],
+    [
+      "ratings",
+      '{ "items": [{ "file": "clean-1.txt", "prompt": "a.txt", "human": { "mos": "3,6" } }] }',
+      { score: "human.mos", passAt: 3.5 },
+    ],
   ])("are read from %s form", async (_name, content, more) => {
     const { options, cwd } = await labelled();
-    const { judges } = await calibrate({ ...options, ...more, labels: writeFile(cwd, "théirs.dat", content) });
+    const { judges } = await calibrate({
+      ...options,
+      ...more,
+      labels: writeFile(cwd, "théirs.dat", content),
+    });
     expect(judges[0]?.rows).toMatchObject([{ prompt: "a.txt", label: "yes", call: "pass" }]);
   });
 
@@ -119,7 +186,9 @@ describe("people's labels", () => {
     ["[]", "no labels"],
   ])("that are faulty name their place before any call: %j", async (content, message) => {
     const { options, cwd, seen } = await labelled();
-    await expect(calibrate({ ...options, labels: writeFile(cwd, "bad.csv", content) })).rejects.toThrow(message);
+    await expect(calibrate({ ...options, labels: writeFile(cwd, "bad.csv", content) })).rejects.toThrow(
+      message,
+    );
     expect(seen).toEqual([]);
   });
 
@@ -136,6 +205,10 @@ describe("people's labels", () => {
       writeFileSync(inPacket("reply.json"), (await replyOf({ schema, images }, "clean")).text);
       result = await run(cwd, "resume", result.dir);
     }
-    expect(result).toMatchObject({ code: 0, agreement: { falsePasses: 1 }, judges: [{ mistakes: [{ pictures: [expect.any(String)] }] }] });
+    expect(result).toMatchObject({
+      code: 0,
+      agreement: { falsePasses: 1 },
+      judges: [{ mistakes: [{ pictures: [expect.any(String)] }] }],
+    });
   });
 });

@@ -12,18 +12,36 @@ type Schema = { properties: Record<string, { properties?: { answer: { enum: stri
 
 function choiceOf(id: string, choices: string[], stance: Stance) {
   const isYesOrNo = choices.includes("YES");
-  const [fine, faulty] = !isYesOrNo ? [choices[0], choices.find((it) => it === "HARD-FAIL")] : id === "same_subject" ? ["YES", "NO"] : ["NO", "YES"];
-  const byStance = { clean: fine, defect: faulty, doubt: "UNCERTAIN", yes: isYesOrNo ? "YES" : fine, no: isYesOrNo ? "NO" : faulty };
+  const [fine, faulty] = !isYesOrNo
+    ? [choices[0], choices.find((it) => it === "HARD-FAIL")]
+    : id === "same_subject"
+      ? ["YES", "NO"]
+      : ["NO", "YES"];
+  const byStance = {
+    clean: fine,
+    defect: faulty,
+    doubt: "UNCERTAIN",
+    yes: isYesOrNo ? "YES" : fine,
+    no: isYesOrNo ? "NO" : faulty,
+  };
   return byStance[stance] ?? choices[0];
 }
 
 export async function replyOf({ schema, images }: Pick<Seen, "schema" | "images">, stance: Stance | "blind") {
   const { properties: questions } = schema as Schema;
-  const number = "number" in questions && stance !== "blind" ? await readDigits(images.at(-1) as Buffer) : "123456";
+  const number =
+    "number" in questions && stance !== "blind" ? await readDigits(images.at(-1) as Buffer) : "123456";
   const entries = Object.entries(questions).map(([id, { properties }]) => {
     if (!properties) return [id, id === "number" ? number : "a plain thing"];
     const answer = choiceOf(id, properties.answer.enum, stance === "blind" ? "clean" : stance);
-    const cited = { frames: [1], times_sec: [], boxes: [], quote: "", missing: answer === "YES" || id === "same_subject" ? "what was asked for" : "", ...(properties.parts && { parts: [] }) };
+    const cited = {
+      frames: [1],
+      times_sec: [],
+      boxes: [],
+      quote: "",
+      missing: answer === "YES" || id === "same_subject" ? "what was asked for" : "",
+      ...(properties.parts && { parts: [] }),
+    };
     return [id, { observation: `Looked at <b>${id}</b>.`, answer, confidence: "high", fix: "", ...cited }];
   });
   return { text: JSON.stringify(Object.fromEntries(entries)) };
@@ -43,7 +61,12 @@ export async function examinee(mind: Mind, tool: Tool = "compatible") {
   const provider = await startProvider(tool, (seen) => replyOf(seen, state.mind(state.name, seen)));
   running.push(provider);
   const [cwd, cacheDir, notices, names] = [scratchDir(), scratchDir(), [] as string[], new Set<string>()];
-  const env = { ...provider.env, PATH: process.env.PATH ?? "", SECONDLOOK_CACHE_DIR: cacheDir, SECONDLOOK_CALIBRATE: "" };
+  const env = {
+    ...provider.env,
+    PATH: process.env.PATH ?? "",
+    SECONDLOOK_CACHE_DIR: cacheDir,
+    SECONDLOOK_CALIBRATE: "",
+  };
   for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
   const onProgress = ({ path, stage, notice }: Progress) => {
     if (notice) notices.push(notice);
@@ -51,7 +74,13 @@ export async function examinee(mind: Mind, tool: Tool = "compatible") {
     // A case's own steps report no progress, so any other report is of real work.
     state.name = names.has(path) ? path : "";
   };
-  const options = { cwd, judge: provider.spec, judgeUrl: tool === "compatible" ? provider.url : undefined, concurrency: 1, onProgress };
+  const options = {
+    cwd,
+    judge: provider.spec,
+    judgeUrl: tool === "compatible" ? provider.url : undefined,
+    concurrency: 1,
+    onProgress,
+  };
   const calls = (stage: string) => provider.seen.filter((it) => stageOf(it) === stage).length;
   return { ...provider, cwd, cacheDir, env, state, options, notices, names, calls };
 }

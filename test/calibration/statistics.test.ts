@@ -1,7 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { classResultOf, type Marked } from "../../src/core/calibration/score.js";
-import { aucOf, bootstrapInterval, kappaOf, spearmanOf, wilsonInterval } from "../../src/core/calibration/statistics.js";
+import {
+  aucOf,
+  bootstrapInterval,
+  kappaOf,
+  spearmanOf,
+  wilsonInterval,
+} from "../../src/core/calibration/statistics.js";
 
 const times = <T>(count: number, value: T): T[] => Array(count).fill(value);
 
@@ -21,31 +27,49 @@ test.each([
   [45, 15, 25, 15, 0.1304],
   [25, 35, 5, 35, 0.2593],
 ])("kappa of the table %i, %i, %i, %i is %f", (both, onlyA, onlyB, neither, kappa) => {
-  const cells = [times(both, [true, true]), times(onlyA, [true, false]), times(onlyB, [false, true]), times(neither, [false, false])];
+  const cells = [
+    times(both, [true, true]),
+    times(onlyA, [true, false]),
+    times(onlyB, [false, true]),
+    times(neither, [false, false]),
+  ];
   expect(kappaOf(cells.flat() as [boolean, boolean][])).toBeCloseTo(kappa, 4);
 });
 
 // Hanley and McNeil, Radiology 143 (1982), table I: 109 scans rated from 1 to 5. They give 0.893, with a standard error of 0.032.
 test("AUC and its bootstrap interval are Hanley and McNeil's", () => {
-  const rated = (counts: number[], isPositive: boolean) => counts.flatMap((count, score) => times(count, { isPositive, score }));
+  const rated = (counts: number[], isPositive: boolean) =>
+    counts.flatMap((count, score) => times(count, { isPositive, score }));
   const scans = [...rated([33, 6, 6, 11, 2], false), ...rated([3, 2, 2, 11, 33], true)];
   expect(aucOf(scans)).toBeCloseTo(0.893, 3);
-  const [low = 0, high = 0] = bootstrapInterval(scans.map((scan) => [scan]), aucOf) ?? [];
+  const [low = 0, high = 0] =
+    bootstrapInterval(
+      scans.map((scan) => [scan]),
+      aucOf,
+    ) ?? [];
   expect((high - low) / (2 * 1.96)).toBeCloseTo(0.032, 2);
 });
 
 // IQ against hours of television, from Wikipedia's article on Spearman's rank correlation.
 test("rank correlation is -29/165", () => {
   const hours = [7, 27, 2, 50, 28, 29, 20, 12, 6, 17];
-  const pairs = [106, 100, 86, 101, 99, 103, 97, 113, 112, 110].map((iq, at) => [iq, hours[at] ?? 0] as const);
+  const pairs = [106, 100, 86, 101, 99, 103, 97, 113, 112, 110].map(
+    (iq, at) => [iq, hours[at] ?? 0] as const,
+  );
   expect(spearmanOf(pairs)).toBeCloseTo(-29 / 165, 10);
 });
 
 test("AUC is the share of pairs in the right order, and is undefined without a pair", () => {
   const row = fc.record({ isPositive: fc.boolean(), score: fc.integer({ min: 0, max: 5 }) });
   const holds = fc.property(fc.array(row), (rows) => {
-    const wins = rows.flatMap((yes) => rows.flatMap((no) => (yes.isPositive && !no.isPositive ? (Math.sign(yes.score - no.score) + 1) / 2 : [])));
-    expect(aucOf(rows)).toEqual(wins.length > 0 ? expect.closeTo(wins.reduce((a, b) => a + b) / wins.length, 10) : null);
+    const wins = rows.flatMap((yes) =>
+      rows.flatMap((no) =>
+        yes.isPositive && !no.isPositive ? (Math.sign(yes.score - no.score) + 1) / 2 : [],
+      ),
+    );
+    expect(aucOf(rows)).toEqual(
+      wins.length > 0 ? expect.closeTo(wins.reduce((a, b) => a + b) / wins.length, 10) : null,
+    );
   });
   fc.assert(holds, { seed: 9 });
 });

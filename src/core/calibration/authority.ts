@@ -81,7 +81,8 @@ export function qualificationOf(
   if (authority.failedElsewhere.length > 0)
     return no(`It failed calibration on ${checkList(authority.failedElsewhere)}.`);
   if (open) return no(`Its calibration on ${open.id} did not finish: ${open.reason}.`);
-  if (passed.length === 0) return no("How well it judges this is unmeasured: no planted defect tests what it was asked.");
+  if (passed.length === 0)
+    return no("How well it judges this is unmeasured: no planted defect tests what it was asked.");
   if (hasModelChanged(authority, model))
     return no(
       `It was calibrated as ${authority.models.join(" and ")}, but ${model} answered. Review again with --no-cache.`,

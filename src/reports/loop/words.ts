@@ -104,7 +104,12 @@ export function uncheckedIn({ measured, opinions }: Round): string[] {
   const unknown = opinions.flatMap(({ critic }) => (critic.family === null ? critic.spec : []));
   const kinship = `Whether the two critics are of different model families: that of ${[...new Set(unknown)].join(" and ")} is not known.`;
   const unmeasured = opinions.length > 0 ? ["How well a critic scores this rubric is unmeasured."] : [];
-  return [...measured.unchecked, ...unseen, ...(opinions.length > 1 && unknown.length > 0 ? [kinship] : []), ...unmeasured];
+  return [
+    ...measured.unchecked,
+    ...unseen,
+    ...(opinions.length > 1 && unknown.length > 0 ? [kinship] : []),
+    ...unmeasured,
+  ];
 }
 
 export function bestRound({ best, rounds }: LoopItem): RuledRound | undefined {

@@ -85,9 +85,8 @@ export async function sitBattery(
   const [results, sat, mistakes] = [[] as ClassResult[], [] as SatClass[], [] as Mistake[]];
   for (const known of classes) {
     // A judge that cannot see may still read.
-    const stop = sat.find(
-      ({ failure }) => failure && !["awaited", "cannot-see"].includes(failure.kind),
-    )?.failure;
+    const stops = (kind: string) => kind !== "awaited" && (kind !== "cannot-see" || kindOf(known) !== "copy");
+    const stop = sat.find(({ failure }) => failure && stops(failure.kind))?.failure;
     const skipped = exemptionOf(known, judge) ?? stop?.message;
     if (skipped) {
       results.push(classResultOf(known.id, [], skipped));
