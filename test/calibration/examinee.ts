@@ -27,15 +27,20 @@ function choiceOf(id: string, choices: string[], stance: Stance) {
   return byStance[stance] ?? choices[0];
 }
 
-export async function replyOf({ schema, images }: Pick<Seen, "schema" | "images">, stance: Stance | "blind") {
+export async function replyOf(
+  { schema, images, text = "" }: Pick<Seen, "schema" | "images"> & { text?: string },
+  stance: Stance | "blind",
+) {
   const { properties: questions } = schema as Schema;
   const number =
     "number" in questions && stance !== "blind" ? await readDigits(images.at(-1) as Buffer) : "123456";
+  // A jump must be cited where something moves.
+  const triplets = [...text.matchAll(/triplet-\S+ frame (\d+)/g)].map((it) => Number(it[1]));
   const entries = Object.entries(questions).map(([id, { properties }]) => {
     if (!properties) return [id, id === "number" ? number : "a plain thing"];
     const answer = choiceOf(id, properties.answer.enum, stance === "blind" ? "clean" : stance);
     const cited = {
-      frames: [1],
+      frames: triplets.length > 0 ? triplets : [1],
       times_sec: [],
       boxes: [],
       quote: "",

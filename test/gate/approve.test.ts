@@ -13,6 +13,7 @@ import {
   reviewMany,
   verify,
 } from "../../src/index.js";
+import { examinee } from "../calibration/examinee.js";
 import { BRIEF, critic, pictureBytes, QUICK } from "../loop/support.js";
 import { cliInProcess } from "../support/in-process.js";
 import { AAC, H264, lavfi, make, shared } from "../support/media.js";
@@ -381,6 +382,14 @@ describe("a review", () => {
       verdict: "revise",
       reviews: [{ shipReady: true }, { verdict: "revise" }],
     });
+    expect(await library.exportLabels("labels.csv", { cwd })).toMatchObject({ count: 2, leftOut: [] });
+    expect(stored(cwd, ".", "labels.csv")).toMatch(
+      /file,prompt,label,check.*\nset\/a.png,,yes,all.*\nset\/b.png,,no,all/,
+    );
+    await expect(library.exportLabels("labels.csv", { cwd })).rejects.toThrow("is there already");
+    const { options } = await examinee(() => "clean");
+    const { agreement } = await library.calibrate({ ...options, cwd, labels: "labels.csv" });
+    expect(agreement).toMatchObject({ count: 2, accuracy: 0.5, falsePasses: 1 });
     expect((await verify(dir, { cwd })).problems).toEqual([]);
   });
 });

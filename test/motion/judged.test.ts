@@ -1,8 +1,10 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
-import { verify } from "../../src/index.js";
+import { describe, expect, test, vi } from "vitest";
+import { motion as motionOf, verify } from "../../src/index.js";
+import { examinee, ORACLE } from "../calibration/examinee.js";
 import { type Changes, idsOf, judging, replyTo, stageOf } from "../judging/scripted.js";
+import { isEveryCase } from "../support/every-case.js";
 import { cliInProcess } from "../support/in-process.js";
 import { majorsOf } from "../support/product.js";
 import type { Scripted, Seen } from "../support/provider-server.js";
@@ -109,34 +111,47 @@ test("a hand-off is resumed from what was captured", async () => {
 });
 
 describe("calibration", () => {
-  /** Knows the janky page by its second triplet, and reads the order of the frames' captions. */
-  function oracle(asked: Seen, { seesOrder = true } = {}) {
+  /** Knows the janky page by its second triplet, and takes any order for the right one. */
+  function ignoringOrder(asked: Seen) {
     if (stageOf(asked) === "canary" || !idsOf(asked.schema).includes("q_order")) return replyTo(asked);
-    if (!asked.text.includes("grid.jpg"))
-      return replyTo(asked, { q_order: { answer: seesOrder ? "YES" : "NO" } });
     const frames = [...asked.text.matchAll(/triplet-\S+ frame (\d+)/g)].map((it) => Number(it[1]));
     const yes = { answer: "YES", frames };
     return replyTo(asked, frames.length > 3 ? { q_flash: yes, q_jump: yes } : {});
   }
 
   test("it runs by itself before the first verdict, and once only", async () => {
-    const { cwd, motion, seen } = await judge((asked) => oracle(asked));
-    const flow = flowIn(cwd, [transition("fine")]);
-    const first = await motion(flow);
-    expect(first).toMatchObject({
-      code: 0,
-      motion: { calibration: { status: "passed" } },
-      reviews: [{ shipReady: false }],
-    });
-    expect(lastLineOf(join(cwd, first.dir), "calibration-report.md")).toBe("CALIBRATION: PASS");
-    expect(textIn(join(cwd, first.dir), "calibration-report.md")).toContain("| red-on-garbage | PASS |");
-    expect(seen).toHaveLength(1 + 3 + 1);
-    expect((await motion(flow)).motion.calibration.at).toBe(first.motion.calibration.at);
-    expect(seen).toHaveLength(5);
+    vi.stubEnv("SECONDLOOK_CACHE_DIR", scratchDir());
+    const options = { cwd: scratchDir(), calibrate: true };
+    const flow = flowIn(options.cwd, [transition("fine")]);
+    const first = await motionOf(flow, options);
+    expect(first).toMatchObject({ verdict: "pass", motion: { calibration: { status: "passed" } } });
+    const dir = join(options.cwd, first.dir);
+    expect(lastLineOf(dir, "calibration-report.md")).toBe("CALIBRATION: PASS");
+    expect(textIn(dir, "calibration-report.md")).toContain("| red-on-garbage | PASS |");
+    expect((await motionOf(flow, options)).motion?.calibration?.at).toBe(first.motion?.calibration?.at);
   }, 300_000);
 
+  test.runIf(isEveryCase)(
+    "an oracle sits it once, and makes motion ship-ready",
+    async () => {
+      const { cwd, options, seen } = await examinee((name, asked) =>
+        name.startsWith("janky") ? "defect" : ORACLE(name, asked),
+      );
+      const flow = flowIn(cwd, [transition("fine")]);
+      const first = await motionOf(flow, options);
+      expect(first).toMatchObject({
+        motion: { calibration: { status: "passed" } },
+        reviews: [{ notShipReady: [] }],
+      });
+      expect(seen).toHaveLength(1 + 3 + 30 + 1);
+      expect((await motionOf(flow, options)).motion?.calibration?.at).toBe(first.motion?.calibration?.at);
+      expect(seen).toHaveLength(35);
+    },
+    300_000,
+  );
+
   test("a judge that ignores order fails it, and that blocks verdicts", async () => {
-    const { cwd, motion, seen } = await judge((asked) => oracle(asked, { seesOrder: false }));
+    const { cwd, motion, seen } = await judge(ignoringOrder);
     const calibration = await motion("--calibrate");
     expect(calibration.code).toBe(1);
     expect(calibration.assertions.filter(({ passed }: { passed: boolean }) => !passed)).toMatchObject([

@@ -83,5 +83,5 @@ export function classResultOf(id: string, marks: readonly Marked[], stoppedBy?: 
 }
 
 export function tallyText({ id, found, defects, alarms, twins }: ClassResult): string {
-  return `${id} (${found} of ${defects} defects found, ${alarms} of ${twins} clean twins not cleared)`;
+  return `${id} (${found} of ${defects} defects found, false alarms on ${alarms} of ${twins} clean twins)`;
 }
