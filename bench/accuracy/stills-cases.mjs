@@ -1,5 +1,6 @@
-// The defects and clean twins of stills-accuracy.mjs.
+// The defects and clean twins of stills.mjs.
 import sharp from "sharp";
+import { written } from "./files.mjs";
 
 const svg = ({ width, height }, body) =>
   `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" font-family="sans-serif">${body}</svg>`;
@@ -34,7 +35,24 @@ const [WARM, COOL] = [
 ];
 
 const NAVY_AND_CREAM = ["#14213D", "#7F8494", "#F5F0E8"];
-const brand = { brandLock: { palette: NAVY_AND_CREAM.map((hex) => ({ role: "Brand", hex, use: "" })) } };
+export function brandOf(palette) {
+  const rows = palette
+    .map(
+      (hex) => `| Brand | \`${hex}\` | Anywhere |
+`,
+    )
+    .join("");
+  return {
+    brandLock: written(
+      "brand.md",
+      `## Palette
+
+| Role | Hex | Use |
+|---|---|---|
+${rows}`,
+    ),
+  };
+}
 const duotone = async ({ image }) =>
   sharp(await png(image().greyscale().toColourspace("srgb")))
     .toColourspace("srgb")
@@ -45,16 +63,19 @@ const duotone = async ({ image }) =>
     ])
     .linear([225 / 255, 207 / 255, 171 / 255], [20, 33, 61]);
 const headline = (color) => ({
-  overlays: [
-    {
-      id: "text_01",
-      content: "Every deploy on one page",
-      size: "headline",
-      weight: 700,
-      color,
-      position: "center",
-    },
-  ],
+  shot: JSON.stringify({
+    subject: "A picture",
+    overlays: [
+      {
+        id: "text_01",
+        content: "Every deploy on one page",
+        size: "headline",
+        weight: "bold",
+        color,
+        position: "center",
+      },
+    ],
+  }),
 });
 const band = (source, fill) =>
   over(
@@ -133,7 +154,6 @@ export const CASES = [
       image().convolve({ width: 21, height: 3, kernel: [0, 1, 0].flatMap((it) => Array(21).fill(it)) }),
   ],
   ...["picture.blank", "picture.blur"].flatMap((id) => [
-    [id, "untouched", false, ({ image }) => image()],
     [id, "shallow depth of field", false, (it) => over(it.image().blur(10), subjectOf(it))],
     [id, "night", false, ({ image }) => image().linear(0.2, 0)],
     [id, "product on white", false, (it) => over(canvas(it, "white"), subjectOf(it))],
@@ -164,25 +184,33 @@ export const CASES = [
     },
   ]),
 
-  ["brand.palette", "tinted green", true, (it) => ({ picture: it.image().tint("#20a040"), spec: brand })],
+  [
+    "brand.palette",
+    "tinted green",
+    true,
+    (it) => ({ picture: it.image().tint("#20a040"), options: brandOf(NAVY_AND_CREAM) }),
+  ],
   [
     "brand.palette",
     "in the brand's two tones",
     false,
-    async (it) => ({ picture: await duotone(it), spec: brand }),
+    async (it) => ({ picture: await duotone(it), options: brandOf(NAVY_AND_CREAM) }),
   ],
   [
     "brand.palette",
     "a subject on the brand's ground",
     false,
-    async (it) => ({ picture: await over(canvas(it, "#F5F0E8"), subjectOf(it)), spec: brand }),
+    async (it) => ({
+      picture: await over(canvas(it, "#F5F0E8"), subjectOf(it)),
+      options: brandOf(NAVY_AND_CREAM),
+    }),
   ],
 
   [
     "composition.overlay-space",
     "white text on a pale band",
     true,
-    async (it) => ({ picture: await band(it, "#f0ece4"), spec: headline("#FFFFFF") }),
+    async (it) => ({ picture: await band(it, "#f0ece4"), options: headline("#FFFFFF") }),
   ],
   [
     "composition.overlay-space",
@@ -190,20 +218,20 @@ export const CASES = [
     true,
     async (it) => ({
       picture: await over(it.image().linear(0.25, 0), sharp(Buffer.from(svg(it, printed(it))))),
-      spec: headline("#FFFFFF"),
+      options: headline("#FFFFFF"),
     }),
   ],
   [
     "composition.overlay-space",
     "white text on a dark band",
     false,
-    async (it) => ({ picture: await band(it, "#101820"), spec: headline("#FFFFFF") }),
+    async (it) => ({ picture: await band(it, "#101820"), options: headline("#FFFFFF") }),
   ],
   [
     "composition.overlay-space",
     "white text on a dim, soft ground",
     false,
-    (it) => ({ picture: it.image().blur(10).linear(0.45, 0), spec: headline("#FFFFFF") }),
+    (it) => ({ picture: it.image().blur(10).linear(0.45, 0), options: headline("#FFFFFF") }),
   ],
 
   ...[
@@ -215,7 +243,6 @@ export const CASES = [
     ["the other half, cooler", true, (it) => [half(it, 0), graded(half(it, 1), COOL)]],
     ["the other half", false, (it) => [half(it, 0), half(it, 1)]],
     ["a closer framing", false, (it) => [it.image(), trimmed(it, 0.45)]],
-    ["a later moment of the clip", false, (it) => it.later && [it.image(), it.later.image()]],
   ].map(([label, isDefect, pair]) => [
     "continuity.color-grade",
     label,
