@@ -27,7 +27,7 @@ const encodedBy = (extension, codec) => (level, filter, options) => (source) => 
   options,
 });
 const aac = encodedBy("m4a", QUICK_AAC);
-/** For a level that must survive exactly. */
+/** For a level or a phase that must survive exactly: quick AAC can move either. */
 const lossless = encodedBy("wav", "-c:a pcm_f32le");
 const plain = (filter, options) => aac(toPeak(-6), filter, options);
 const overdriven = (share) => (source) => gain(-source.levelDb(share));
@@ -74,7 +74,7 @@ const cases = [
       "12 LU under YouTube's": aac(toLufs(-26), null, YOUTUBE),
       "4 LU over YouTube's": lossless(toLufs(-10), null, YOUTUBE),
       "0.5 LU under broadcast's": lossless(toLufs(-23.5), null, BROADCAST),
-      "2 LU over broadcast's": aac(toLufs(-21), null, BROADCAST),
+      "2 LU over broadcast's": lossless(toLufs(-21), null, BROADCAST),
       "-42 LUFS with no target": aac(toLufs(-42)),
     },
     {
@@ -129,9 +129,9 @@ const cases = [
     {
       "left dead": plain("pan=stereo|c0=0*c0|c1=c1"),
       "right 30 dB down": plain("pan=stereo|c0=c0|c1=0.03*c1"),
-      "one side inverted": plain("pan=stereo|c0=c0|c1=-1*c1"),
-      "mono, with one side inverted and 2 dB down": plain("pan=stereo|c0=c0|c1=-0.8*c0"),
-      "right dead from halfway": plain("aeval='val(0)|val(1)*lt(t,4)'"),
+      "mono, with one side inverted": plain("pan=stereo|c0=c0|c1=-1*c0"),
+      "the same, with that side 2 dB down": lossless(toPeak(-6), "pan=stereo|c0=c0|c1=-0.8*c0"),
+      "right dead from halfway": plain("aeval='val(0)|val(1)*lt(t,4)':c=same"),
       "5.1 as a Reel": plain("aformat=channel_layouts=5.1", REELS),
     },
     {

@@ -106,7 +106,7 @@ export async function scoredTable(table, prefix) {
       for (const check of scored) {
         const outcome = outcomeOf(check, result, trial);
         // A check that had nothing to say of clean work earns no credit for it.
-        if (kind !== "planted" && outcome.status === "not-applicable") continue;
+        if (kind !== "planted" && ["not-applicable", "skipped"].includes(outcome.status)) continue;
         tally.get(check)[kind].push(outcome);
         if (outcome.isFlagged === (kind === "planted") && outcome.status !== "not-judged") continue;
         const { path } = result.subject;
