@@ -75,6 +75,12 @@ describe("picture.blank", () => {
     expectWithinTwoFrames(findingsOf(result, "picture.blank")[0], 2, 3.6);
   });
 
+  it("finds a flat colour in which the encoder left traces of a level or two", async () => {
+    const traces = "color=0x808080:s=320x180:d=1.2,drawbox=100:70:80:3:0x828282:t=fill";
+    const result = await reviewed(make("traces.mp4", ...lavfi(traces), "-qp", "0"));
+    expect(statusOf(result, "picture.blank")).toBe("failed");
+  });
+
   it("lets a card with a little print be", async () => {
     const result = await reviewed(
       clip({ videoFilter: `${fill("white", 50, 149)},drawbox=200:130:80:4:gray:t=fill` }),

@@ -5,6 +5,9 @@ import { runsOf } from "../../../../media/series.js";
 import { defineCheck } from "../../evidence.js";
 import { isBlack } from "./black.js";
 
+/** An encoder's traces of the shot before measured up to 0.11. Grey print on a 10,000th of white gives 1.3. */
+const TRACE_CONTRAST = 0.25;
+
 export const blank = defineCheck({
   id: "picture.blank",
   summary: "One flat colour, other than black, with nothing on it.",
@@ -14,7 +17,7 @@ export const blank = defineCheck({
     // Small print on a plain ground barely raises the contrast, but it does leave texture.
     const isBlank = (frame: number) =>
       (picture.contrast[frame] ?? 0) < FLAT_CONTRAST &&
-      (picture.flatShare[frame] ?? 0) > 0.998 &&
+      ((picture.flatShare[frame] ?? 0) > 0.998 || (picture.contrast[frame] ?? 0) < TRACE_CONTRAST) &&
       !isBlack(picture, frame);
     return runsOf(picture.timing.frames, isBlank)
       .filter((run) => {
