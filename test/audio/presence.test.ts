@@ -46,6 +46,16 @@ describe("audio.silent", () => {
     ).toEqual(["major"]);
   });
 
+  it.each([
+    ["one click", "0.3*eq(n\\,96000)", ["major"]],
+    ["a steady offset", "0.05", ["major"]],
+    ["one beep of 0.3 s", "0.3*sin(2*PI*440*t)*between(t\\,2\\,2.3)", []],
+  ])("weighs a track that holds only %s", async (_, samples, severities) => {
+    const path = sound("anull", { source: `aevalsrc=${samples}:s=48000` });
+    const result = await reviewed(path, { platform: "broadcast", only: ["audio.silent"] });
+    expect(severitiesOf(result, "audio.silent")).toEqual(severities);
+  });
+
   it("does not call an audible 0.3 s tone silent", async () => {
     const result = await reviewed(sound("anull", { seconds: 0.3 }), { only });
     expect(result).toMatchObject({ findings: [], facts: { integratedLufs: null } });
