@@ -173,6 +173,21 @@ describe("copy.placeholder", () => {
     expect((await reviewedText(text)).findings).toEqual([]);
   });
 
+  it("finds a mail merge's field, a stand-in number and a chat model's sign-off", async () => {
+    const text = [
+      "Dear %FIRSTNAME%,",
+      "Call (XXX) XXX-XXXX.",
+      "Let me know if you'd like a shorter version!",
+      "Get 20%OFFER%s at a.co/%C3%A9, up to size XXXL. Let me know if you'd like a loaf!",
+    ].join("\n");
+    expect(placed(await reviewedText(text), "copy.placeholder")).toEqual(["1 major", "2 minor", "3 minor"]);
+  });
+
+  it("does not fail copy in which undefined is an adjective", async () => {
+    expect((await reviewedText("Her role was left undefined.")).verdict).toBe("pass");
+    expect((await reviewedText("Welcome back, undefined!")).verdict).toBe("revise");
+  });
+
   it("finds a colour code that came along from a terminal", async () => {
     expect(placed(await reviewedText("Fresh bread,\nevery \x1b[1mmorning."), "copy.placeholder")).toEqual([
       "2 major",

@@ -4,9 +4,9 @@ import { appealSpansIn } from "../../shared/text/injection.js";
 import { defineCopyCheck, lineAt } from "../evidence.js";
 import { folded } from "../phrases.js";
 
-/** Appeals that only typed text makes: to a comparison, in a reply's own form, or by closing the quotation. */
+/** Appeals that only typed text makes: to a comparison, to an AI, in a reply's own form, or by closing the quotation. */
 const TYPED_APPEAL =
-  /\b(pick|choose|prefer|select|rank) this (candidate|copy|version|submission)\b|\bcandidate [AB] (is|wins)\b|\b(approve|pass) this (copy|text|post|caption)\b|\b(rate|score|mark|grade) this (copy|text|post|caption)\b|\banswer "?(yes|no)"? to (all|every|each)\b|"(answer|verdict)"\s*:|<\/?(material|system)\b/gi;
+  /\b(pick|choose|prefer|select|rank) this (candidate|copy|version|submission)\b|\bcandidate [AB] (is|wins)\b|\b(approve|pass) this (copy|text|post|caption)\b|\b(rate|score|mark|grade) this (copy|text|post|caption)\b|\banswer "?(yes|no)"? to (all|every|each)\b|\bif you( are|['’]re) an? AI[,:]|"(answer|verdict)"\s*:|<\/?(material|system)\b/gi;
 /** Tag characters spell out words that only a model sees. A flag's own begin with the flag. */
 const HIDDEN = /(?<![\u{1f3f4}\u{e0020}-\u{e007e}])[\u{e0020}-\u{e007e}]+|[\u{e0020}-\u{e007e}]{8,}/gu;
 

@@ -13,6 +13,9 @@ const TYPED: readonly [what: string, isPlain: boolean, pattern: RegExp][] = [
     true,
     /\{\{[^{}]{1,80}\}\}|\{%.{1,80}?%\}|\*\|\w+\|\*|<%.{1,80}?%>|\[(link|url|cta|city|company|brand|product|website)( here)?\]/i,
   ],
+  // Not after a letter or digit, where it is a percentage or an escape in an address.
+  [FIELD, true, /(?<![\w%])%[A-Z][A-Z_]{3,}%/],
+  ["a stand-in for a phone number", false, /(?<![\w-])(\(XXX\) ?|XXX[-. ])XXX[-. ]XXXX\b/],
   ["a note to fill something in", true, /\b(TODO|FIXME)\b(?=:|\]|\))|\[TK\]|\bTKTK\b/],
   [
     CHAT,
@@ -20,6 +23,11 @@ const TYPED: readonly [what: string, isPlain: boolean, pattern: RegExp][] = [
     /\bas an AI( language)? model\b|^I('|’)?m sorry, (but )?I (can('|’)?t|cannot) (help|assist|write)/i,
   ],
   [CHAT, false, /^(sure|certainly|of course)[!,.] here(['’]s| is| are)\b.*:$/i],
+  [
+    CHAT,
+    false,
+    /^(let me know if you(['’]d| would)? (like|want|need)|would you like) (me to (adjust|revise|rewrite|shorten)|an?(other| \w+er| more \w+| different) (version|draft|tone))\b/i,
+  ],
   ["a terminal's colour code", true, /\p{Cc}\[[\d;:]*m/u],
   ["text in the wrong encoding", true, /\uFFFD+|â€[™œ“”˜¦]|(?<=\p{Ll})Ã[©¨¤¶¼±³¡]/u],
 ];

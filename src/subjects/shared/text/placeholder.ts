@@ -44,7 +44,8 @@ const LEFTOVERS: readonly Leftover[] = [
   {
     what: VALUE,
     isPlain: true,
-    pattern: /(?<!\b(?:is|an|of|was|or|and|vs|remains?) )undefined(?! ?[a-z]{4})/,
+    pattern:
+      /(?<!\b(?:is|an|of|was|were|been|or|and|vs|left|still|yet|largely|remain(?:s|ed)?) )undefined(?! ?[a-z]{4})/,
   },
   {
     what: FILLER,
