@@ -43,7 +43,7 @@ ${promptOf(packet)}
 
 ## Where to answer
 
-Write the JSON object to \`${REPLY_FILE}\` in this folder. It must fit \`reply.schema.json\`.
+Write the JSON object to \`${REPLY_FILE}\` in this folder. It must fit \`reply.schema.json\`, so leave out any field that the schema lacks.
 `;
   const images = packet.media.flatMap((media) =>
     media.type === "image" ? [[media.name, media.bytes] as const] : [],

@@ -66,7 +66,7 @@ export function judgeTable({ judges, labels }: Calibration): string[][] {
     ...judges.map((judge) => [
       ...[judge.spec, figureText(accuracyOf(judge)), ...ownOf(judge), `${judge.calls}`],
       judge.seconds === null ? "-" : `${round(judge.seconds)} s`,
-      judge.costUsd === null ? "unknown" : dollars(judge.costUsd),
+      judge.costUsd === null || judge.seconds === null ? "unknown" : dollars(judge.costUsd),
     ]),
   ];
 }

@@ -124,7 +124,7 @@ const sense = flawsOf(
   [
     {
       id: "broken",
-      text: "Does the copy break off in the middle of a sentence, repeat itself by accident, or turn into nonsense? Fragments and repetition that are plainly its style are NO.",
+      text: "Does the copy break off in the middle of a sentence, repeat a passage word for word by accident, or turn into nonsense? A point made again in other words is NO, and so are fragments and repetition that are plainly its style.",
       severity: "major",
       defect: "The copy is broken.",
       fix: rewrite("Finish or remove the broken passage."),

@@ -11,7 +11,7 @@ const MOST_TRIPLETS = 3;
 
 const VIEWING = `The pictures are frames of one transition in a user interface. Each has a label in a dark band above it: its frame number after "#", and the milliseconds since the trigger. The labels and any red boxes, which mark where pixels changed, were added for you and are no part of the page. The frames were chosen from many, so most lie far apart in time, and much may rightly differ between them. Only the frames of a triplet, labelled T1, T2 and so on, follow each other directly, 16 ms apart.
 
-Judge against the rubric, which says what the transition is meant to do, and never against your own taste. The measurements were made by a program. If what you see goes against one, neither defer to it nor overrule it: answer UNCERTAIN and say what conflicts.`;
+Judge against the rubric, which says what the transition is meant to do, and never against your own taste. Any measurements that you are given were made by a program. If what you see goes against one, neither defer to it nor overrule it: answer UNCERTAIN and say what conflicts.`;
 
 function imageOf({ number, elapsedMs, bytes }: Slide, name: string): PacketImage {
   return {

@@ -99,11 +99,17 @@ ${prompt && html`<p dir="auto"><strong>${prompt}</strong></p>`}
 </li>`;
 }
 
-function judgeSection(judge: CalibratedJudge, at: number, isLabelled: boolean, embed: Embed): Markup {
+function judgeSection(
+  judge: CalibratedJudge,
+  at: number,
+  { judges, labels }: Calibration,
+  embed: Embed,
+): Markup {
+  const isLabelled = labels !== null;
   const sat = judge.classes.filter(({ status }) => status !== "not-run");
   const [figures, notRun] = [agreementRows(judge), notRunLines(judge)];
   const cards = judge.mistakes.map((mistake) => card(mistake, isLabelled, embed));
-  const body = html`<div class="standing"><p>${judge.reason}</p>
+  const body = html`<div class="standing">${judges.length > 1 && html`<p>${judge.reason}</p>`}
 ${sat.length > 0 && table(`Classes of ${judge.spec}`, [["Class", "Result", "Recall", "False alarms", "Undecided"], ...sat.map(classRow)])}
 ${figures.length > 0 && html`<dl class="agreement">${figures.map(([name, figure]) => html`<div class="panel"><dt class="quiet">${name}</dt><dd>${figure}</dd></div>`)}</dl>`}
 ${notRun.length > 0 && html`<dl class="panel rows">${row("Not run", bullets(notRun))}</dl>`}
@@ -134,7 +140,7 @@ ${row("Cases", html`<p><bdi>${labels ?? (from ? `Planted in ${from}` : "Built in
 <main>
 ${banner(calibration)}
 ${!next && titled("summary", "Accuracy, time and cost", table("Judges", judgeTable(calibration)))}
-${!next && judges.map((judge, at) => judgeSection(judge, at, labels !== null, embed))}
+${!next && judges.map((judge, at) => judgeSection(judge, at, calibration, embed))}
 ${titled("record", "Record", record)}
 </main>
 ${lightbox()}`,
