@@ -184,6 +184,8 @@ describe("people's labels", () => {
     ["file,label\na.txt,yes\n", "line 2: it has no prompt"],
     ["file,prompt,label\na.txt,b, c,yes\n", "line 2"],
     ["[]", "no labels"],
+    ["Our labels\nfile,prompt,label\n", "has no column file"],
+    ['[\n{ "file": a }]', "line 2: it is not JSON"],
   ])("that are faulty name their place before any call: %j", async (content, message) => {
     const { options, cwd, seen } = await labelled();
     await expect(calibrate({ ...options, labels: writeFile(cwd, "bad.csv", content) })).rejects.toThrow(

@@ -43,14 +43,16 @@ export function disagrees({ label, call }: RatedRow): boolean {
 const decidedIn = (rows: readonly RatedRow[]) => rows.filter(({ call }) => call !== "escalate");
 
 export function agreementOf(rows: readonly RatedRow[]): Agreement {
-  const isRated = rows.every(({ rating }) => rating !== null);
+  const isRated = rows.some(({ rating }) => rating !== null);
   const kappa = (some: readonly RatedRow[]) =>
     kappaOf(decidedIn(some).map((it) => [it.label === "yes", it.call === "pass"]));
   const auc = (some: readonly RatedRow[]) =>
     aucOf(some.map(({ label, score }) => ({ isPositive: label === "yes", score })));
   const spearman = (some: readonly RatedRow[]) =>
     spearmanOf(
-      some.map(({ label, rating, score }) => [isRated ? Number(rating) : Number(label === "yes"), score]),
+      some
+        .filter(({ rating }) => !isRated || rating !== null)
+        .map(({ label, rating, score }) => [rating ?? Number(label === "yes"), score]),
     );
   const among = (label: RatedRow["label"], call: RatedRow["call"]) => {
     const labelled = rows.filter((it) => it.label === label);

@@ -1,6 +1,7 @@
 // A file of people's labels: CSV as a spreadsheet saves it, JSON or JSON Lines.
 import { dirname, resolve } from "node:path";
 import { parse } from "csv-parse/sync";
+import { type ParseError, parse as parseJson, printParseErrorCode } from "jsonc-parser";
 import { messageOf, SecondlookError } from "../../../core/errors.js";
 import { excerpt } from "../../../core/wording.js";
 import { readTextFile } from "../../../media/text-file.js";
@@ -45,6 +46,12 @@ function csvRows(text: string, path: string): Row[] {
   const [, named, body = text] = /^sep=(.)\n(.*)$/is.exec(text) ?? [];
   const header = body.trimStart().split("\n", 1)[0] ?? "";
   const [commonest] = [",", ";", "\t"].sort((a, b) => header.split(b).length - header.split(a).length);
+  if (header && !COLUMNS.file.some((name) => header.toLowerCase().includes(name)))
+    throw bad(
+      path,
+      `its first line, "${excerpt(header)}", has no column file`,
+      `Start with a line that names the columns. ${SHAPE}`,
+    );
   try {
     const records = parse<{ record: unknown; info: { lines: number } }>(body, {
       ...{ delimiter: named ?? commonest, columns: true, info: true, trim: true, relax_quotes: true },
@@ -66,11 +73,17 @@ function csvRows(text: string, path: string): Row[] {
 function jsonRows(text: string, path: string): Row[] {
   const lines = text.split("\n").filter((line) => line.trim());
   const isLines = lines.length > 1 && lines.every((line) => /^\s*\{.*\}\s*$/.test(line));
-  let value: unknown;
-  try {
-    value = isLines ? lines.map((line) => JSON.parse(line)) : JSON.parse(text);
-  } catch (error) {
-    throw bad(path, messageOf(error), "Mend the JSON there.");
+  const json = isLines ? `[${text.replace(/\}[ \t]*$/gm, "},")}]` : text;
+  const faults: ParseError[] = [];
+  const value: unknown = parseJson(json, faults, { allowTrailingComma: true });
+  const [fault] = faults;
+  if (fault) {
+    const line = json.slice(0, fault.offset).split("\n").length;
+    throw bad(
+      `${path}, line ${line}`,
+      `it is not JSON (${printParseErrorCode(fault.error)})`,
+      "Mend the JSON there.",
+    );
   }
   const rows = Array.isArray(value)
     ? value
@@ -95,7 +108,7 @@ function cellOf(cells: unknown, names: readonly string[]): string {
 }
 
 function numberIn(cell: string): number | null {
-  const value = Number(cell.replace(",", "."));
+  const value = Number(cell.normalize("NFKC").replace(",", "."));
   return cell !== "" && Number.isFinite(value) ? value : null;
 }
 
@@ -131,7 +144,7 @@ function labelOf(
 export async function readLabels(named: string, cwd: string, options: CalibrateOptions): Promise<Label[]> {
   const folder = dirname(resolve(cwd, named));
   const { text } = await readTextFile(resolve(cwd, named), "file of labels", MOST_BYTES);
-  const rows = /^\s*[[{]/.test(text) ? jsonRows(text, named) : csvRows(text, named);
+  const rows = /^\s*([[{]|\/\/)/.test(text) ? jsonRows(text, named) : csvRows(text, named);
   if (rows.length === 0) throw bad(named, "it has no labels");
   const labels: Label[] = [];
   for (const row of rows) {
