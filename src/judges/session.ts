@@ -59,6 +59,8 @@ export class Session {
   /** The media of its latest call about the work. */
   shown: Packet["media"] = [];
   model: string | null = null;
+  /** When the judge was calibrated. That says nothing of what it replied before. */
+  calibratedAt = "";
 
   constructor(
     readonly judge: Judge,
@@ -76,7 +78,7 @@ export class Session {
     const name = `${packet.stage}-${key.slice(0, 12)}`;
     // A canary is never the same twice, and a hand-off's agent is not known to be.
     const isCacheable = useCache && packet.stage !== "canary" && !this.isHandoff;
-    const known = accepted.get(key) ?? (isCacheable ? await cachedReply(key) : undefined);
+    const known = accepted.get(key) ?? (isCacheable ? await cachedReply(key, this.calibratedAt) : undefined);
 
     if (packet.stage !== "canary") this.shown = packet.media;
     const tries: unknown[] = [];
@@ -96,9 +98,9 @@ export class Session {
       const { text, model } = this.isHandoff
         ? await this.handOff(packet, name, tries)
         : await this.send(packet, tries);
-      const stored = { key, text: redact(text), model };
-      const reply = parseReply(stored.text, packet);
+      const stored = { key, text: redact(text), model, at: new Date().toISOString() };
       this.model = model ?? this.model;
+      const reply = parseReply(stored.text, packet);
       if (vet?.(reply) === false) return reply;
       this.accept(stored);
       if (isCacheable) await cacheReply(stored);

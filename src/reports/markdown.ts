@@ -59,7 +59,7 @@ function judgesSection(review: Review): string[] {
     const rows = answers.map((it) => [
       it.check,
       askedOf(it),
-      `${it.answer} (${OUTCOME_LABELS[it.outcome]})`,
+      `${it.answer} (${OUTCOME_LABELS[it.outcome]}${it.why ? `; ${it.why}` : ""})`,
       it.observation,
     ]);
     return [

@@ -99,11 +99,11 @@ function judgeLines(review: Review, style: TerminalStyle): string[] {
   const brief = intentOf(review);
   return judges.flatMap((judge) => [
     ...row("judge", judgeLine(judge, review), style),
+    // A failure is already told with the checks that it left open.
+    ...caveatsOf({ ...judge, failure: null }).flatMap((caveat) => row("", caveat, style)),
     ...(judge.blindRead ? row("saw", excerpt(judge.blindRead.subject, 180), style) : []),
     ...(judge.blindRead?.audience ? row("to", excerpt(judge.blindRead.audience, 180), style) : []),
     ...(judge.blindRead && brief ? row("brief", excerpt(brief, 180), style) : []),
-    // A failure is already told with the checks that it left open.
-    ...caveatsOf({ ...judge, failure: null }).flatMap((caveat) => row("", caveat, style)),
   ]);
 }
 

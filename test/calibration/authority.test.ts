@@ -25,6 +25,12 @@ async function withPost(mind: Mind) {
   return { ...judge, path, review: (more = {}) => review(path, { ...judge.options, brief, ...more }) };
 }
 
+function changeEntry(cacheDir: string, change: object) {
+  const names = readdirSync(cacheDir, { recursive: true, encoding: "utf8" });
+  const entry = join(cacheDir, names.find((name) => name.endsWith("copy.subject.json")) ?? "");
+  writeFileSync(entry, JSON.stringify({ ...JSON.parse(readFileSync(entry, "utf8")), ...change }));
+}
+
 const coin = new Dice("a guessing judge");
 
 test.each<[string, Mind]>([
@@ -135,6 +141,28 @@ describe("an oracle", () => {
     expect(clean.shipReady).toBe(false);
   });
 
+  test("lends no authority to a reply that was cached before it qualified", async () => {
+    const judge = await withPost(() => "clean");
+    expect((await judge.review({ calibrate: false })).verdict).toBe("pass");
+    judge.state.mind = (name, seen) => (name ? ORACLE(name, seen) : "defect");
+    expect(await judge.review()).toMatchObject({
+      verdict: "reject",
+      judges: [{ cachedCalls: 0, calibration: { qualified: true } }],
+    });
+  });
+
+  test("lends no authority to another model behind its name", async () => {
+    const judge = await withPost(ORACLE);
+    const only = ["brief.blind-read"];
+    await judge.review({ only });
+    changeEntry(judge.cacheDir, { models: ["an-older-one"] });
+    expect(await judge.review({ only })).toMatchObject({
+      verdict: "escalate",
+      judges: [{ calibration: { reason: expect.stringContaining("calibrated as an-older-one") } }],
+    });
+    expect([(await judge.review({ only })).verdict, judge.notices.length]).toEqual(["pass", 2]);
+  });
+
   test("cannot make ship-ready the bytes that it has failed before", async () => {
     const judge = await withPost((name, seen) => (name ? ORACLE(name, seen) : "defect"));
     expect((await judge.review()).verdict).toBe("reject");
@@ -154,9 +182,7 @@ describe("an oracle", () => {
     const judge = await withPost(ORACLE);
     const only = ["brief.blind-read"];
     await judge.review({ only });
-    const names = readdirSync(judge.cacheDir, { recursive: true, encoding: "utf8" });
-    const entry = join(judge.cacheDir, names.find((name) => name.endsWith("copy.subject.json")) ?? "");
-    writeFileSync(entry, JSON.stringify({ ...JSON.parse(readFileSync(entry, "utf8")), ...change }));
+    changeEntry(judge.cacheDir, change);
     await judge.review({ only });
     expect(judge.notices[1]).toContain("10 planted cases for copy.subject,");
   });

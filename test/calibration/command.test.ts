@@ -35,7 +35,7 @@ describe("planted defects", () => {
     const result = await calibrate({ ...options, only });
     expect(result).toMatchObject({
       qualified: true,
-      unmeasured: expect.arrayContaining(["technical.hands"]),
+      unmeasured: expect.arrayContaining(["brand.voice"]),
     });
     expect(result.classes[0]).toMatchObject({
       recall: 1,

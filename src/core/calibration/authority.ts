@@ -15,8 +15,10 @@ export interface Authority {
   classes: ClassResult[];
   /** Other classes that it has failed. */
   failedElsewhere: string[];
-  /** The names that the model gave itself in calibration. */
-  models: string[];
+  /** For each class, the names that the model gave itself. */
+  models: string[][];
+  /** When it sat the latest of these classes. */
+  at: string;
   /** What calibrating took just now. */
   spending: CalibrationSpending;
 }
@@ -62,14 +64,17 @@ export function isMeasured(authority: Authority | undefined, asked: Asked): bool
   });
 }
 
-export function hasModelChanged({ models }: Authority, model: string | null): boolean {
-  return model !== null && models.some((it) => it !== model);
+/** Set where `model`, which answered the review, is not the one that sat the classes. */
+export function changeOfModel({ models }: Authority, model: string | null): string | undefined {
+  const others = models.find((names) => model !== null && !names.includes(model));
+  return others && `answered as ${model}, but was calibrated as ${others.join(" and ") || "another model"}`;
 }
 
 /** `model` is the one that answered the review. */
 export function qualificationOf(
   authority: Authority,
   model: string | null,
+  replies: readonly { at?: string }[],
 ): { qualified: boolean; reason: string } {
   const no = (reason: string) => ({ qualified: false, reason });
   const [failed, passed, [open]] = [
@@ -83,9 +88,9 @@ export function qualificationOf(
   if (open) return no(`Its calibration on ${open.id} did not finish: ${open.reason}.`);
   if (passed.length === 0)
     return no("How well it judges this is unmeasured: no planted defect tests what it was asked.");
-  if (hasModelChanged(authority, model))
-    return no(
-      `It was calibrated as ${authority.models.join(" and ")}, but ${model} answered. Review again with --no-cache.`,
-    );
+  const changed = changeOfModel(authority, model);
+  if (changed) return no(`It ${changed}.`);
+  if (replies.some(({ at = "" }) => at < authority.at))
+    return no("It gave these answers before its calibration. Review the file anew.");
   return { qualified: true, reason: `It passed calibration on ${passed.map(({ id }) => id).join(", ")}.` };
 }

@@ -82,6 +82,7 @@ export function classResultOf(id: string, marks: readonly Marked[], stoppedBy?: 
   };
 }
 
-export function tallyText({ id, found, defects, alarms, twins }: ClassResult): string {
-  return `${id} (${found} of ${defects} defects found, false alarms on ${alarms} of ${twins} clean twins)`;
+export function tallyText({ id, found, defects, alarms, twins, unsettled }: ClassResult): string {
+  const undecided = unsettled > 0 ? `; ${unsettled} of its replies were in doubt or unusable` : "";
+  return `${id} (found ${found} of ${defects} defects, cleared ${twins - alarms} of ${twins} clean twins${undecided})`;
 }

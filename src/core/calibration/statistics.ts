@@ -6,6 +6,8 @@ export type Interval = [low: number, high: number];
 
 const Z_95 = 1.959964;
 const RESAMPLES = 2000;
+/** Resamples of fewer are too alike, and claim a certainty that is not there. */
+const LEAST_GROUPS = 10;
 
 const sumOf = (values: readonly number[]) => values.reduce((sum, value) => sum + value, 0);
 
@@ -62,7 +64,7 @@ export function bootstrapInterval<Row>(
   groups: readonly (readonly Row[])[],
   figureOf: (rows: Row[]) => number | null,
 ): Interval | null {
-  if (groups.length < 2) return null;
+  if (groups.length < LEAST_GROUPS) return null;
   const dice = new Dice("bootstrap");
   const figures = Array.from({ length: RESAMPLES }, () => figureOf(groups.flatMap(() => dice.pick(groups))))
     .filter((figure) => figure !== null)

@@ -13,6 +13,8 @@ import type { Hearing, Posed } from "./hearing.js";
 export interface Heard extends Pick<Hearing, "blindRead" | "answers" | "failure"> {
   spec: string;
   authority?: Authority;
+  /** How the model that answered differs from the one that was calibrated. */
+  changedModel?: string;
   sawFramesOnly: boolean;
   posed: readonly Posed[];
   /** What of the work it did not get to see. */
@@ -128,7 +130,7 @@ export function judgedRun(
             message: `Not counted, as this judge failed calibration on ${bar.id}: ${draft.message}`,
           });
         }
-        const reason = `${judge.spec} failed calibration on ${tallyText(bar)}, so its answers do not count. Name a better judge, or have a person look`;
+        const reason = `${judge.spec} failed calibration on ${tallyText(bar)}, so its answers do not count. Name a better judge, have a person look, or test it again with secondlook calibrate`;
         // A judge whose answers all count for nothing has decided nothing.
         if (asked.every((it) => barFor(it, question)))
           gaps.push({ reason, needed: isWanted || judges.every((it) => isDiscredited(it.authority)) });
@@ -152,6 +154,13 @@ export function judgedRun(
   const decides = ({ outcome }: WeighedAnswer) => outcome === "clear" || outcome === "defect";
   const idle = judges.find((judge) => !judge.failure && !judge.answers.some(decides));
   if (idle) gaps.push({ reason: `the judge ${idle.spec} decided nothing. Try another judge`, needed: true });
+
+  const stranger = judges.find(({ changedModel }) => changedModel);
+  if (stranger)
+    gaps.unshift({
+      reason: `${stranger.spec} ${stranger.changedModel}. Review again, which calibrates it anew`,
+      needed: true,
+    });
 
   if (questions.length === 0) gaps.push({ reason: "it had no question to ask", needed: true });
 

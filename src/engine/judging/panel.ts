@@ -1,4 +1,4 @@
-import type { Authority } from "../../core/calibration/authority.js";
+import { type Authority, changeOfModel } from "../../core/calibration/authority.js";
 import type { Asked, CalibratedKind } from "../../core/calibration/classes.js";
 import type { Mode } from "../../core/judge-record.js";
 import { allEnded } from "../../core/promises.js";
@@ -80,6 +80,7 @@ export async function openHearing(
   const hearing = new Hearing(seat.session, canary, panel.votes);
   const earned = await seat.earnAuthority?.(agenda?.kind ?? "still", agenda?.asked ?? []);
   seat.authority = earned?.authority;
+  seat.session.calibratedAt = earned?.authority.at ?? "";
   if (earned?.failure) hearing.fail(earned.failure);
   return hearing;
 }
@@ -99,6 +100,7 @@ export function heardOf(seat: Seat, { blindRead, answers, failure, posed }: Hear
   return {
     ...{ spec: seat.session.judge.spec, blindRead, answers, failure, posed },
     authority: seat.authority,
+    changedModel: seat.authority && changeOfModel(seat.authority, seat.session.model),
     sawFramesOnly: false,
     cannotAnswer: (question) => inability(seat, question) ?? "",
   };

@@ -1,4 +1,4 @@
-import { isMeasured, qualificationOf } from "../../core/calibration/authority.js";
+import { barOn, isMeasured, qualificationOf } from "../../core/calibration/authority.js";
 import type { JudgeRecord, WeighedAnswer } from "../../core/judge-record.js";
 import { familyOf } from "../../judges/family.js";
 import { redact } from "../../judges/secrets.js";
@@ -13,17 +13,24 @@ function whyUncalibrated({ session, earnAuthority }: Seat): string {
 function calibrationOf(seat: Seat, answers: readonly WeighedAnswer[]): JudgeRecord["calibration"] {
   const { authority, session } = seat;
   const unmeasured = [
-    ...new Set(answers.filter((it) => !isMeasured(authority, it)).map(({ check }) => check)),
+    ...new Set(
+      answers.filter((it) => !isMeasured(authority, it) && !barOn(authority, it)).map(({ check }) => check),
+    ),
   ];
   if (!authority) return { qualified: false, reason: whyUncalibrated(seat), unmeasured };
   const { calls, costUsd } = authority.spending;
   return {
-    ...qualificationOf(authority, session.model),
+    ...qualificationOf(authority, session.model, session.accepted),
     classes: authority.classes,
     unmeasured,
     calls,
     costUsd,
   };
+}
+
+function withBar(answer: WeighedAnswer, { authority }: Seat): WeighedAnswer {
+  const bar = barOn(authority, answer);
+  return bar ? { ...answer, why: `not counted, as it failed calibration on ${bar.id}` } : answer;
 }
 
 /** What goes on record of one judge. Without a hearing, it was named and never asked. */
@@ -48,7 +55,7 @@ export function recordOf(seat: Seat, producer: string | null, hearing?: Hearing)
     tokens: { input: spending.inputTokens, output: spending.outputTokens },
     costUsd: spending.costUsd,
     blindRead: hearing?.blindRead ?? null,
-    answers: hearing?.answers ?? [],
+    answers: hearing?.answers.map((answer) => withBar(answer, seat)) ?? [],
     failure: failure ? { kind: failure.kind, message: redact(failure.message), hint: failure.hint } : null,
   };
 }

@@ -34,8 +34,8 @@ function classLines({ classes }: CalibratedJudge, style: TerminalStyle): string[
   const sat = classes.filter(({ status }) => status !== "not-run");
   if (sat.length === 0) return [];
   const [header = "", ...lines] = aligned([
-    ["Class", "Recall", "False alarms"],
-    ...sat.map((it) => [it.id, recallText(it), alarmsText(it)]),
+    ["Class", "Recall", "False alarms", "Undecided"],
+    ...sat.map((it) => [it.id, recallText(it), alarmsText(it), `${it.unsettled}`]),
   ]);
   return [
     " ".repeat(GUTTER) + paint(header, style, "dim"),

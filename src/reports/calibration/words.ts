@@ -24,7 +24,13 @@ export function headlineOf({ judges, qualified, next, labels }: Calibration): {
   const reason = judges.length > 1 ? ofSeveral : (judges[0]?.reason ?? "");
   if (next) return { word: "awaited", tone: "escalate", title, reason };
   if (labels) return { word: "measured", tone: "minor", title, reason };
-  return { word: qualified ? "qualified" : "failed", tone: qualified ? "pass" : "reject", title, reason };
+  if (qualified) return { word: "qualified", tone: "pass", title, reason };
+  const others = judges.filter((it) => !it.qualified);
+  const hasFailed = others.some(({ classes }) => classes.some(({ status }) => status === "failed"));
+  const named = { title: others.map(({ spec }) => spec).join(", "), reason };
+  return hasFailed
+    ? { word: "failed", tone: "reject", ...named }
+    : { word: "unproven", tone: "escalate", ...named };
 }
 
 export function figureText(figure: number | null | undefined, interval?: Interval | null): string {

@@ -1,8 +1,9 @@
 import { join, resolve } from "node:path";
-import { DEFECT_CLASSES } from "../../core/calibration/classes.js";
+import { DEFECT_CLASSES, type KnownClass, kindOf } from "../../core/calibration/classes.js";
 import type { CalibratedJudge, Calibration } from "../../core/calibration/result.js";
 import { PAIRS } from "../../core/calibration/score.js";
 import { SecondlookError } from "../../core/errors.js";
+import { isNamed } from "../../core/policy.js";
 import { Dice } from "../../core/random.js";
 import type { Estimate } from "../../core/review.js";
 import { round } from "../../core/wording.js";
@@ -21,7 +22,7 @@ import { DEFAULT_SEED } from "./battery/index.js";
 import { readOwnWork } from "./battery/own-work.js";
 import { exemptionOf, sitBattery } from "./battery/sit-battery.js";
 import { estimateClass, type Sitting } from "./battery/sit-class.js";
-import { type Examined, JUDGED_CHECKS } from "./examine-case.js";
+import { type Examined, JUDGED_BY_KIND, JUDGED_CHECKS } from "./examine-case.js";
 import { examineLabel, measureAgreement } from "./labels/measure.js";
 import { type Label, readLabels } from "./labels/read.js";
 import { assertCoherent, type CalibrateOptions, classesNamed } from "./options.js";
@@ -53,6 +54,13 @@ async function withPaper<T>(options: CalibrateOptions, work: (paper: Paper) => P
     options.labels === undefined
       ? undefined
       : sampleOf(await readLabels(options.labels, settings.cwd, options), options);
+  for (const check of new Set(labels?.flatMap(({ checks }) => checks)))
+    if (!JUDGED_CHECKS.some((id) => isNamed(id, [check])))
+      throw new SecondlookError(
+        "unknown-check",
+        `${options.labels}: "${check}" in the column check is no judged check.`,
+        'Write brief, all, or an id from "secondlook checks".',
+      );
   const own = from === undefined ? undefined : await readOwnWork(from, settings, warnings, signal);
   const films = new Films(signal);
   return withBench(openBench({ ...options, only: undefined, calibrate: false }, settings.config), (bench) => {
@@ -83,6 +91,12 @@ async function withPaper<T>(options: CalibrateOptions, work: (paper: Paper) => P
     });
     return work({ settings, bench, labels, warnings, sittingFor });
   }).finally(() => films.close());
+}
+
+/** The judged checks of these classes' kinds that no class tests. */
+function unplantable(classes: readonly KnownClass[]): string[] {
+  const ids = classes.flatMap((it) => JUDGED_BY_KIND[kindOf(it)].map(({ id }) => id));
+  return [...new Set(ids)].filter((id) => !DEFECT_CLASSES.some(({ check }) => check === id));
 }
 
 function judgeOf(
@@ -130,9 +144,7 @@ function run(
       ...{ seed: options.seed ?? DEFAULT_SEED, labels: options.labels ?? null, from: options.from ?? null },
       qualified: labels ? null : judges.every(({ qualified }) => qualified),
       ...{ classes: judges[0]?.classes ?? [], agreement: judges[0]?.agreement ?? null, judges },
-      unmeasured: labels
-        ? []
-        : JUDGED_CHECKS.filter((id) => !DEFECT_CLASSES.some(({ check }) => check === id)),
+      unmeasured: labels ? [] : unplantable(classesNamed(options.only)),
       ...{ errors, warnings: [...new Set(warnings)], next },
     };
     const { signal: _signal, onProgress: _onProgress, judgeUrl: _judgeUrl, ...given } = options;
@@ -186,6 +198,8 @@ export function estimateCalibration(options: CalibrateOptions = {}): Promise<Est
           outputTokens: output,
           costUsd,
         } = await estimateClass(known, sitting, PAIRS.full);
+        const hasCanary = items.some((it) => it.judge === judge.spec && it.calls.canary > 0);
+        const canary = Number(!hasCanary && kindOf(known) !== "copy" && judge.tool !== "handoff");
         items.push({
           ...{
             path: known.id,
@@ -195,7 +209,7 @@ export function estimateCalibration(options: CalibrateOptions = {}): Promise<Est
             tokens: { input, output },
             estimatedCostUsd: costUsd,
           },
-          calls: { canary: 0, calibration: calls, blind: 0, briefed: 0 },
+          calls: { canary, calibration: calls, blind: 0, briefed: 0 },
         });
       }
     }

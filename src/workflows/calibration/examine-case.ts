@@ -1,5 +1,6 @@
 // One piece of work before one judge, by the very code that a review runs. Nothing is cached or recorded.
 import type { CalibrationSpending } from "../../core/calibration/authority.js";
+import type { CalibratedKind } from "../../core/calibration/classes.js";
 import type { CalibratedJudge, Calibration } from "../../core/calibration/result.js";
 import type { Finding } from "../../core/finding.js";
 import type { JudgeRecord, Mode, WeighedAnswer } from "../../core/judge-record.js";
@@ -52,11 +53,17 @@ export interface Heard {
 export type Examined = Omit<CalibratedJudge, "spec" | "calls" | "costUsd" | "seconds"> &
   Pick<Calibration, "errors"> & { spending: CalibrationSpending };
 
+export const JUDGED_BY_KIND: Readonly<Record<CalibratedKind, readonly { id: string }[]>> = {
+  still: STILL_JUDGED_CHECKS,
+  video: VIDEO_JUDGED_CHECKS,
+  copy: COPY_JUDGED_CHECKS,
+  motion: MOTION_JUDGED_CHECKS,
+};
 export const JUDGED_CHECKS = [
   ...new Set(
-    [...STILL_JUDGED_CHECKS, ...VIDEO_JUDGED_CHECKS, ...COPY_JUDGED_CHECKS, ...MOTION_JUDGED_CHECKS].map(
-      ({ id }) => id,
-    ),
+    Object.values(JUDGED_BY_KIND)
+      .flat()
+      .map(({ id }) => id),
   ),
 ];
 

@@ -102,8 +102,8 @@ export function calibratorFor(
         missing.length === 0
           ? totalSpending([])
           : await sitMissing(need, missing, async (known, done) => {
-              entries.set(nameOf(known), done);
               await keepEntry(judge, nameOf(known), done);
+              entries.set(nameOf(known), { ...done, at: new Date().toISOString() });
             });
 
       const own = classes.flatMap((it) => entries.get(nameOf(it)) ?? []);
@@ -115,7 +115,12 @@ export function calibratorFor(
         authority: {
           classes: own.map(({ result }) => result),
           failedElsewhere: [...new Set(failedElsewhere.map(({ result }) => result.id))],
-          models: [...new Set(own.flatMap(({ models }) => models))],
+          models: own.filter(({ result }) => result.status !== "not-run").map(({ models }) => models),
+          at:
+            own
+              .map(({ at }) => at)
+              .sort()
+              .at(-1) ?? "",
           spending,
         },
         failure: failure ? unfinished(failure) : undefined,

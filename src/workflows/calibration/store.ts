@@ -21,7 +21,7 @@ const entrySchema = z.object({
   models: z.array(z.string()),
   result: classResultSchema,
 });
-export type Entry = Pick<z.infer<typeof entrySchema>, "models" | "result">;
+export type Entry = Pick<z.infer<typeof entrySchema>, "models" | "result" | "at">;
 
 /** The build hashes every source file that words a question or plants a defect. */
 export const promptsSha256 = once(() =>

@@ -1,6 +1,6 @@
 // What a judge's real verdicts leave on record, in the user's cache, where another --out does not lose it.
 import { existsSync } from "node:fs";
-import { hasModelChanged } from "../../core/calibration/authority.js";
+import { changeOfModel } from "../../core/calibration/authority.js";
 import type { Finding } from "../../core/finding.js";
 import type { JudgeRecord } from "../../core/judge-record.js";
 import type { Review } from "../../core/review.js";
@@ -36,11 +36,9 @@ export async function noteJudgments(
   seats: readonly Seat[],
 ): Promise<void> {
   for (const { session, authority } of seats) {
-    const { judge, model, spending } = session;
+    const { judge, model } = session;
     if (fails(judge.spec, findings))
       await replaceFile(failurePath(judge.spec, subject.sha256), `${dir}\n`).catch(() => undefined);
-    // A cached reply may be of an older model, and says nothing of today's.
-    if (authority && spending.cachedCalls === 0 && hasModelChanged(authority, model))
-      await forgetJudge(judge);
+    if (authority && changeOfModel(authority, model)) await forgetJudge(judge);
   }
 }

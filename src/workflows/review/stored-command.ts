@@ -104,6 +104,8 @@ export async function restoreCommand(
       checks,
       cwd: existsSync(resolve(movedCwd, moved.workPath)) ? movedCwd : stored.cwd,
     },
+    // A run that does not say began uncalibrated, and must end on those terms.
+    calibrate: stored.options.calibrate ?? false,
     maxCostUsd: given.maxCostUsd ?? stored.options.maxCostUsd,
     judgeUrl: given.judgeUrl ?? stored.options.judgeUrl,
     judgeTimeoutSec: given.judgeTimeoutSec ?? stored.options.judgeTimeoutSec,

@@ -82,6 +82,7 @@ export async function measureAgreement(
 ): Promise<Examined> {
   const { judge, limit } = examiner.seated;
   const errors: Examined["errors"] = [];
+  const unusable: string[] = [];
   const spent: Heard["spending"][] = [];
   let failure: JudgeRecord["failure"] = null;
   let model: string | null = null;
@@ -108,6 +109,7 @@ export async function measureAgreement(
           label.file,
           `It could not be judged: ${heard.checks.find(({ reason }) => reason)?.reason ?? "no question applies"}.`,
         );
+      if (heard.judge.failure) unusable.push(heard.judge.failure.message);
       const row = rowOf(label, heard);
       if (!disagrees(row)) return { row };
       const told = {
@@ -133,7 +135,9 @@ export async function measureAgreement(
     .sort((a, b) => a.expected.localeCompare(b.expected));
   return {
     ...{ qualified: null, classes: [], rows, mistakes, errors, model },
-    reason: reasonOf(rows, labels.length, failure),
+    reason:
+      reasonOf(rows, labels.length, failure) +
+      (unusable.length > 0 ? ` Its reply was unusable on ${unusable.length}: ${unusable[0]}` : ""),
     agreement: rows.length > 0 ? agreementOf(rows) : null,
     spending: totalSpending(spent),
   };
