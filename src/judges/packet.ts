@@ -54,6 +54,8 @@ export interface ClosedQuestion extends QuestionBase {
   kind: "closed";
   /** For answers put together picture by picture: whether YES needs any picture, most, or all. */
   yesIf: "any" | "most" | "all";
+  /** What a picture shows if the answer is YES. A small model is also tested on how well it fits as a caption. */
+  caption?: string;
   /** What stands in place of YES and NO, such as grades. A small model is asked `plain` without them. */
   choices?: readonly string[];
   /** Numbered pieces of other people's words. The answer says which of them are not met. */

@@ -27,8 +27,9 @@ const QUESTIONS_PER_CALL = 16;
 /** Stands in for the blind read when a dry run sizes the second call. */
 const UNREAD: BlindRead = { subject: "…", action: "…", mood: "…" };
 
-function sent({ id, kind, text, plain, about, yesIf, choices, parts }: JudgedQuestion): ClosedQuestion {
-  return { id, kind, text, plain, about, yesIf, choices, parts };
+function sent(question: JudgedQuestion): ClosedQuestion {
+  const { id, kind, text, plain, caption, about, yesIf, choices, parts } = question;
+  return { id, kind, text, plain, caption, about, yesIf, choices, parts };
 }
 
 function packetsOf({ posed: all, material, ...shown }: Round): { packet: Packet; posed: Posed[] }[] {

@@ -1,11 +1,12 @@
 import { SecondlookError } from "../../core/errors.js";
 import { createWorker } from "../../models/runtime/worker.js";
-import { type Judge, JudgeFailure, type Usage } from "../judge.js";
+import { type Judge, JudgeFailure } from "../judge.js";
 import type { Packet, PacketImage, Question } from "../packet.js";
 import type { Reply } from "../reply.js";
 import { closedAnswerOf, openAnswerOf, type Reading } from "./local/answers.js";
+import { leadsFor, MAX_CAPTION_TOKENS, type Signs } from "./local/caption-fit.js";
 import { findModel, judgeNameOf } from "./local/find-model.js";
-import type { Complete } from "./local/vision-model.js";
+import { Reader } from "./local/reader.js";
 import type { VisionMethods } from "./local/worker-main.js";
 
 /** Six frames and seven questions take the default model 44 CPU seconds. */
@@ -19,6 +20,10 @@ const TOKENS_PER_PICTURE = 300;
 
 function wordingOf({ kind, plain, text }: Question): string {
   return kind === "closed" ? `${plain ?? text}\nAnswer yes or no.` : (plain ?? text);
+}
+
+function captionOf(question: Question): string | undefined {
+  return question.kind === "closed" ? question.caption?.trim() : undefined;
 }
 
 function badRequest(message: string, hint: string): JudgeFailure {
@@ -51,30 +56,34 @@ function checkPacket({ media, questions }: Packet): void {
   }
 }
 
-async function replyTo(
-  packet: Packet,
-  complete: Complete,
-  maxTokens: number,
-): Promise<{ reply: Reply; usage: Usage }> {
-  const usage = { inputTokens: 0, outputTokens: 0 };
+async function replyTo(packet: Packet, reader: Reader, maxTokens: number): Promise<Reply> {
   const reply: Record<string, Reply[string]> = {};
   for (const question of packet.questions) {
     if (question.kind === "form") throw badRequest("it cannot fill in a form", "Use a larger judge.");
-    const pictures = picturesFor(question, packet);
-    const readings: (Reading & { text: string })[] = [];
+    const [text, pictures] = [wordingOf(question), picturesFor(question, packet)];
+    const caption = captionOf(question);
+    const texts: string[] = [];
+    const readings: Reading[] = [];
     for (const picture of pictures.length > 0 ? pictures : [undefined]) {
-      const prompt = { text: wordingOf(question), picture: picture?.bytes };
-      const completion = await complete(prompt, question.kind === "open" ? maxTokens : 1);
-      usage.inputTokens += completion.inputTokens;
-      usage.outputTokens += completion.outputTokens;
-      readings.push({ ...completion, frame: picture?.frame });
+      const prompt = { text, picture: picture?.bytes };
+      if (question.kind === "open") texts.push(await reader.describe(prompt, maxTokens));
+      else {
+        const reading = await (caption && picture ? reader.fit(prompt, caption) : reader.affirm(prompt));
+        readings.push({ ...reading, frame: picture?.frame });
+      }
     }
     reply[question.id] =
-      question.kind === "open"
-        ? openAnswerOf(readings.map(({ text }) => text))
-        : closedAnswerOf(readings, question.yesIf);
+      question.kind === "open" ? openAnswerOf(texts) : closedAnswerOf(readings, question.yesIf);
   }
-  return { reply, usage };
+  return reply;
+}
+
+function inputTokensOf(question: Question, packet: Packet): number {
+  const pictureCount = Math.max(1, picturesFor(question, packet).length);
+  const asked = TOKENS_PER_PICTURE + wordingOf(question).length;
+  if (!captionOf(question)) return pictureCount * asked;
+  // The blank picture is one more.
+  return (pictureCount + 1) * (asked + TOKENS_PER_PICTURE + MAX_CAPTION_TOKENS);
 }
 
 /** Whether `local` without a model's name could answer. */
@@ -89,6 +98,7 @@ export async function createLocalJudge(model: string | undefined): Promise<Judge
   // Cached replies and calibration go by this, so it must change with the weights.
   const identity = found instanceof JudgeFailure ? name : `${name}@${found.sha256.slice(0, 8)}`;
   const worker = createWorker<VisionMethods>("judges/backends/local/worker-main.js");
+  const blanks = new Map<string, Signs>();
   return {
     spec: `local:${name}`,
     tool: "local",
@@ -100,23 +110,22 @@ export async function createLocalJudge(model: string | undefined): Promise<Judge
     maxConcurrency: 1,
     price: { inputUsdPerMTok: 0, outputUsdPerMTok: 0 },
     inputTokensFor: (packet) =>
-      packet.questions
-        .map(
-          (it) => Math.max(1, picturesFor(it, packet).length) * (TOKENS_PER_PICTURE + wordingOf(it).length),
-        )
-        .reduce((sum, tokens) => sum + tokens, 0),
+      packet.questions.reduce((sum, question) => sum + inputTokensOf(question, packet), 0),
     async ask(packet, { signal, maxOutputTokens }) {
       if (found instanceof JudgeFailure) throw found;
       checkPacket(packet);
-      const complete: Complete = (prompt, maxTokens) =>
-        worker.call("complete", { ...found, prompt, maxTokens }, signal);
+      const reader = new Reader(
+        {
+          complete: (prompt, maxTokens) => worker.call("complete", { ...found, prompt, maxTokens }, signal),
+          likelihood: (prompt, dictation) =>
+            worker.call("likelihood", { ...found, prompt, dictation }, signal),
+        },
+        blanks,
+        leadsFor(name),
+      );
       try {
-        const { reply, usage } = await replyTo(
-          packet,
-          complete,
-          Math.min(MAX_ANSWER_TOKENS, maxOutputTokens),
-        );
-        return { text: JSON.stringify(reply), model: identity, usage };
+        const reply = await replyTo(packet, reader, Math.min(MAX_ANSWER_TOKENS, maxOutputTokens));
+        return { text: JSON.stringify(reply), model: identity, usage: reader.usage };
       } catch (error) {
         if (signal.aborted || !(error instanceof SecondlookError)) throw error;
         throw new JudgeFailure("unavailable", error.message, error.hint);

@@ -30,11 +30,13 @@ export function blindQuestions(aboutAction: string): OpenQuestion[] {
 
 /** `subject` is the first words for it in the material called `title`. */
 export function sameSubject(subject: string, title = "brief"): YesNoQuestion {
+  const caption = excerpt(subject, 400);
   return {
     kind: "closed",
     id: "same_subject",
     text: `The "blind read" is what someone saw in this work before they were told anything. Is the main subject that they saw the one that the "${title}" asks for? Other words, or less detail, for the same thing count as YES. Another kind of thing is NO, even if you can find the ${title}'s subject in the work now that you know it. If the ${title} names no subject, answer YES.`,
-    plain: `Does this picture show the following? "${excerpt(subject, 400)}"`,
+    plain: `Does this picture match the prompt? "${caption}"`,
+    caption,
     yesIf: "any",
     defectIf: "NO",
     severity: "blocking",

@@ -16,8 +16,16 @@ const HIGH_CONFIDENCE = 0.95;
 /** When yes and no together are less likely than this, the model wanted to say something else. */
 const MIN_ANSWERED = 0.5;
 
-function probabilityOf({ yes, no }: Reading): number {
-  return yes + no >= MIN_ANSWERED ? yes / (yes + no) : 0.5;
+export function isAnswered({ yes, no }: Reading): boolean {
+  return yes + no >= MIN_ANSWERED;
+}
+
+function probabilityOf(reading: Reading): number {
+  return isAnswered(reading) ? reading.yes / (reading.yes + reading.no) : 0.5;
+}
+
+export function isSurelyYes(reading: Reading): boolean {
+  return probabilityOf(reading) >= MEDIUM_CONFIDENCE;
 }
 
 function answerAt(probability: number): "YES" | "NO" | "UNCERTAIN" {

@@ -2,7 +2,10 @@
 export interface Transformers {
   AutoProcessor: { from_pretrained(dir: string): Promise<Processor> };
   AutoModelForImageTextToText: { from_pretrained(dir: string, options: object): Promise<Model> };
-  RawImage: { fromBlob(blob: Blob): Promise<RawImage> };
+  RawImage: {
+    new (data: Uint8ClampedArray, width: number, height: number, channels: 3): RawImage;
+    fromBlob(blob: Blob): Promise<RawImage>;
+  };
   Tensor: new (type: "int64", data: BigInt64Array, dims: number[]) => Tensor<BigInt64Array>;
   DynamicCache: new (entries: object) => object;
 }
