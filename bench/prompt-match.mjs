@@ -16,6 +16,7 @@ import { sectionsOf } from "../dist/media/prose.js";
 import { frameOf } from "../dist/subjects/image/exhibit.js";
 import { briefChecks } from "../dist/subjects/image/questions/brief.js";
 import { CORPUS, fromRoot, WORK } from "./measure.mjs";
+import { halfOf, stemOf } from "./rated-half.mjs";
 
 if (!CORPUS) throw new Error("Set SECONDLOOK_CORPUS to the folder of public test files.");
 
@@ -28,10 +29,6 @@ const MODELS = positionals.length > 0 ? positionals : ["smolvlm-500m", "smolvlm-
 const DIR = join(CORPUS, "rated-images");
 const CALLS = { clear: "pass", defect: "fail" };
 const sha256 = (text) => createHash("sha256").update(text).digest();
-
-/** Style variants of a prompt share its stem, and so its half and its place in a resample. */
-const stemOf = (prompt) => prompt.split(",")[0].trim().toLowerCase();
-const halfOf = (prompt) => (sha256(stemOf(prompt))[0] % 2 === 0 ? "tuning" : "test");
 
 /** The same prompts, none with a picture of its own stem. */
 function shuffledPrompts(prompts) {

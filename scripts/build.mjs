@@ -61,7 +61,7 @@ copyFileSync("src/workflows/motion/calibration/fixture.html", "dist/assets/motio
 
 // A calibration on record counts only while the questions and the planted defects are the same.
 const WORDS_A_QUESTION =
-  /^(judges\/[^/]+$|judges\/backends\/local\/|engine\/judging\/|subjects\/.*(questions|exhibit)|workflows\/calibration\/battery\/|workflows\/motion\/calibration\/fixture)/;
+  /^(judges\/[^/]+$|judges\/backends\/local\/|engine\/(judging|stills)\/|engine\/.*\/judge-|subjects\/.*(questions|exhibit|blind-read|style-rules)|workflows\/calibration\/battery\/|workflows\/motion\/calibration\/fixture)/;
 const prompts = createHash("sha256");
 for (const path of readdirSync("src", { recursive: true })
   .map((it) => it.replaceAll("\\", "/"))

@@ -25,7 +25,7 @@ import { estimateClass, type Sitting } from "./battery/sit-class.js";
 import { type Examined, JUDGED_BY_KIND, JUDGED_CHECKS } from "./examine-case.js";
 import { examineLabel, measureAgreement } from "./labels/measure.js";
 import { type Label, readLabels } from "./labels/read.js";
-import { assertCoherent, type CalibrateOptions, classesNamed } from "./options.js";
+import { assertCoherent, type CalibrateOptions, classesNamed, selectorsOf } from "./options.js";
 import { Papers } from "./papers.js";
 import { readCalibration, readState, recordCalibration } from "./record.js";
 
@@ -99,6 +99,16 @@ function unplantable(classes: readonly KnownClass[]): string[] {
   return [...new Set(ids)].filter((id) => !DEFECT_CLASSES.some(({ check }) => check === id));
 }
 
+/** A class that was asked for by name must not be passed over in silence. */
+function withNamedClasses(examined: Examined, { only }: CalibrateOptions): Examined {
+  const notRun = examined.classes.find(
+    ({ id, status }) => status === "not-run" && selectorsOf(only).includes(id),
+  );
+  return examined.qualified && notRun
+    ? { ...examined, qualified: false, reason: `${notRun.id} could not be put to it.` }
+    : examined;
+}
+
 function judgeOf(
   { judge }: Seated,
   { spending, errors: _errors, ...examined }: Examined,
@@ -124,7 +134,7 @@ function run(
       const examined = labels
         ? await measureAgreement(labels, sitting, papers, options.onProgress)
         : await sitBattery(classesNamed(options.only), sitting, papers, warnings);
-      judges.push(judgeOf(seated, examined, startMs));
+      judges.push(judgeOf(seated, withNamedClasses(examined, options), startMs));
       errors.push(...examined.errors);
     }
     const next = handoffNext(

@@ -45,11 +45,15 @@ export function assertCoherent({ labels, only, from, score, passAt, sample, seed
     throw usage("--pass-at must be a number.", "Correct it and run again.");
 }
 
-export function classesNamed(only: CalibrateOptions["only"]): KnownClass[] {
-  const selectors = [only ?? []]
+export function selectorsOf(only: CalibrateOptions["only"]): string[] {
+  return [only ?? []]
     .flat()
     .flatMap((text) => text.toLowerCase().split(/[,\s]+/))
     .filter(Boolean);
+}
+
+export function classesNamed(only: CalibrateOptions["only"]): KnownClass[] {
+  const selectors = selectorsOf(only);
   const ids: ClassId[] = DEFECT_CLASSES.map(({ id }) => id);
   const unknown = selectors.find((selector) => !ids.some((id) => isNamed(id, [selector])));
   if (unknown === undefined)
