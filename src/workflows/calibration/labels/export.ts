@@ -62,6 +62,10 @@ export async function exportLabels(to: string, options: ExportOptions = {}): Pro
         continue;
       }
       const path = resolve(decision.about.dir, file.path);
+      if (/\.(json|ya?ml)$/i.test(path)) {
+        leftOut.set(path, "it is data or a capture, which cannot be reviewed by itself");
+        continue;
+      }
       if ((await sha256OfFile(path, signal).catch(() => undefined)) !== file.sha256) {
         leftOut.set(path, "it has changed or moved since the decision");
         continue;
