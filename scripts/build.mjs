@@ -16,6 +16,8 @@ import { build } from "esbuild";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
+// It spares "npm run typecheck" a second check of unchanged source, but would have tsc emit nothing here.
+rmSync(JSON.parse(readFileSync("tsconfig.json", "utf8")).compilerOptions.tsBuildInfoFile, { force: true });
 
 const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
 execFileSync(process.execPath, [tsc], { stdio: ["ignore", 2, 2] });
